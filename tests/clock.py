@@ -1,0 +1,14 @@
+DAY = 86400.0
+
+
+class Clock:
+    """A wall clock that moves only when told to."""
+
+    def __init__(self, now=1_800_000_000.0):
+        self.now = now
+
+    def __call__(self):
+        return self.now
+
+    def advance(self, seconds):
+        self.now += seconds
