@@ -1,0 +1,36 @@
+"""Whether a person or an agent is running this command. A guard, not a sandbox."""
+
+import os
+
+from hookd.core.errors import HookdError
+
+# Each is set in the shell that a harness gives its agent.
+_AGENT_VARIABLES = {
+    "CLAUDECODE": "claude",
+    "CODEX_THREAD_ID": "codex",
+    "CODEX_SANDBOX": "codex",
+    "CODEX_SANDBOX_NETWORK_DISABLED": "codex",
+    "CODEX_CI": "codex",
+    "GEMINI_CLI": "gemini",
+    "CURSOR_AGENT": "cursor",
+    "OPENCODE": "opencode",
+    "AI_AGENT": "other",
+}
+
+
+def _agent_variable() -> str | None:
+    return next((name for name in _AGENT_VARIABLES if os.environ.get(name)), None)
+
+
+def actor() -> str:
+    """`person`, or `agent:` and the harness."""
+    variable = _agent_variable()
+    return f"agent:{_AGENT_VARIABLES[variable]}" if variable else "person"
+
+
+def require_person(deed: str) -> None:
+    if variable := _agent_variable():
+        raise HookdError(
+            f"Only a person may {deed}, and this is an agent's shell ({variable} is set).",
+            "Ask the person to run the command in their own terminal.",
+        )
