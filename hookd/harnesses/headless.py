@@ -1,0 +1,102 @@
+"""Run an agent once, in a fresh context: Claude Code, Codex, Gemini CLI or any command."""
+
+import os
+import shutil
+import tempfile
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from hookd.core.errors import HookdError
+from hookd.harnesses import command
+from hookd.harnesses.claude import headless as claude
+from hookd.harnesses.codex import headless as codex
+from hookd.harnesses.gemini import headless as gemini
+from hookd.harnesses.job import Answer, Job, Launch
+from hookd.harnesses.process import run_process
+from hookd.safety.redaction import excerpt, redact
+
+_Driver = tuple[Callable[[Job], Launch], Callable[[str, Job], Answer]]
+_DRIVERS: dict[str, _Driver] = {
+    "claude": (claude.launch, claude.read),
+    "codex": (codex.launch, codex.read),
+    "gemini": (gemini.launch, gemini.read),
+}
+_HARMLESS_VARIABLES = ("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "USER", "LOGNAME", "SHELL")
+_REMEDY = "Check that it is installed and signed in, and that it answers when you run it yourself."
+_GARBLED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+
+
+class Reply(NamedTuple):
+    text: str
+    cost: float | None
+    """In US dollars, or None where the agent does not say."""
+
+
+def ask(agent: str, prompt: str, *, timeout: float, model: str = "") -> Reply:
+    """One answer from an agent with no tools and no hooks, which leaves no transcript.
+
+    A command keeps the person's environment, where its own login is.
+    """
+    with scratch_folder() as scratch:
+        inherited = {} if agent in _DRIVERS else os.environ
+        answer = run(agent, Job(prompt, scratch, model), timeout=timeout, inherited=inherited)
+    if not answer.text.strip() or "\0" in answer.text or "\ufffd" in answer.text.lstrip()[:1]:
+        raise HookdError(f"{_name(agent)} failed: its answer is empty or is not text.", _REMEDY)
+    return Reply(answer.text.strip(), answer.cost)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="hookd-run-", ignore_cleanup_errors=True) as folder:
+        scratch = Path(folder).resolve()
+        for name in ("work", "home", "tmp"):
+            (scratch / name).mkdir()
+        yield scratch
+
+
+def environment(job: Job) -> dict[str, str]:
+    """All that a run inherits. With no home, it finds no key for git, ssh or a cloud."""
+    own = {"HOME": str(job.home), "TMPDIR": str(job.scratch / "tmp"), "HOOKD_DISABLE": "1"}
+    passed = (*_HARMLESS_VARIABLES, *job.pass_env)
+    return own | {name: os.environ[name] for name in passed if name in os.environ}
+
+
+def run(
+    agent: str,
+    job: Job,
+    *,
+    timeout: float,
+    stop: threading.Event | None = None,
+    inherited: Mapping[str, str] | None = None,
+) -> Answer:
+    """Raises HookdError unless the agent ran to its end and said so."""
+    launch, read = _DRIVERS.get(agent) or (partial(command.launch, agent), command.read)
+    try:
+        if agent in _DRIVERS and not shutil.which(agent):
+            raise HookdError("it is not on PATH")
+        start = launch(job)
+        env = {**environment(job), **(inherited or {}), **start.env, "HOOKD_DISABLE": "1"}
+        done = run_process(
+            start.command, stdin=job.prompt, cwd=job.workspace, env=env, timeout=timeout, stop=stop
+        )
+        # A harness gives its reason for failing on stdout, so that is read first.
+        try:
+            answer = read(done.stdout, job)
+        except _GARBLED:
+            answer = None
+        if done.status:
+            last_words = redact(done.stderr[-4000:]).strip()[-300:] or "no message"
+            raise HookdError(f"it exited with status {done.status} ({last_words})")
+        if answer is None:
+            raise HookdError("its output could not be understood")
+    except HookdError as error:
+        raise HookdError(f"{_name(agent)} failed: {excerpt(str(error), 400)}.", _REMEDY) from None
+    return answer._replace(text=answer.text.encode(errors="replace").decode())
+
+
+def _name(agent: str) -> str:
+    return f"`{excerpt(agent, 80)}`"
