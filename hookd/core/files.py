@@ -68,6 +68,15 @@ def names_in(folder: str) -> list[str]:
         return []
 
 
+def stamp_of(path: str, status: os.stat_result | None = None) -> str:
+    """Text that changes when the file does. It is empty for a file that is not there."""
+    try:
+        status = status or os.stat(path)
+    except OSError:
+        return ""
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_mode}"
+
+
 class LockBusyError(HookdError):
     pass
 

@@ -37,7 +37,12 @@ class Norm(NamedTuple):
     @property
     def live(self) -> bool:
         """Whether agents are given it."""
-        return self.status == "active" and self.level != "low" and not self.hold
+        return self.status == "active" and self.in_force
+
+    @property
+    def in_force(self) -> bool:
+        """Whether it is live, or would be if a global norm did not stand for it."""
+        return self.status in ("active", "merged") and self.level != "low" and not self.hold
 
 
 _SELECT = f"SELECT {', '.join(Norm._fields)} FROM norms"
@@ -62,8 +67,17 @@ def norms_for(store: Store, project: str) -> list[Norm]:
     return _norms(store.rows(f"{_SELECT} WHERE {_APPLYING} {_BEST_FIRST}", project))
 
 
+def norms_of(store: Store, project: str) -> list[Norm]:
+    """A project's own norms in every status, best first."""
+    return _norms(store.rows(f"{_SELECT} WHERE project = ? {_BEST_FIRST}", project))
+
+
+def global_norms(store: Store) -> list[Norm]:
+    return _norms(store.rows(f"{_SELECT} WHERE scope = 'global' AND status = 'active'"))
+
+
 def enforced_norms(store: Store) -> list[Norm]:
-    return [norm for norm in _norms(store.rows(f"{_SELECT} WHERE enforced")) if norm.live]
+    return [norm for norm in _norms(store.rows(f"{_SELECT} WHERE enforced")) if norm.in_force]
 
 
 def evidence_of(store: Store, norm_id: str) -> list[dict[str, Any]]:
@@ -89,7 +103,8 @@ _DOCUMENT = """SELECT substr(json_object(
     'scope', scope, 'project', nullif(project, ''), 'status', status, 'origin', origin,
     'hold', nullif(hold, ''), 'pinned', json(iif(pinned, 'true', 'false')),
     'enforced', json(iif(enforced, 'true', 'false')), 'check', json(tool_check),
-    'superseded_by', superseded_by, 'merged_into', merged_into
+    'superseded_by', superseded_by, 'merged_into', merged_into,
+    'removed_from', (SELECT path FROM coverage WHERE norm = id AND removed_at IS NOT NULL)
 ), 2) AS fields, evidence FROM norms"""
 
 

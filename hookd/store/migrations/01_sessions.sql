@@ -11,7 +11,8 @@ CREATE TABLE transcripts (
     carried TEXT NOT NULL DEFAULT '',        -- a rejected command still awaiting its replacement
     skipped_lines INTEGER NOT NULL DEFAULT 0,
     problem TEXT,                            -- why it is set aside
-    first_read_at REAL NOT NULL
+    first_read_at REAL NOT NULL,
+    announced INTEGER NOT NULL DEFAULT 0     -- first read for a hook event, not dug out of history
 );
 CREATE INDEX transcripts_by_session ON transcripts (session);
 CREATE INDEX transcripts_set_aside ON transcripts (problem) WHERE problem IS NOT NULL;
@@ -34,7 +35,8 @@ CREATE TABLE sessions (
     rejections INTEGER NOT NULL DEFAULT 0,
     tool_errors INTEGER NOT NULL DEFAULT 0
 );
-CREATE INDEX sessions_by_project ON sessions (project, started_at);
+CREATE INDEX sessions_by_project ON sessions (project, mode, started_at);
+CREATE INDEX sessions_with_friction ON sessions (project, ended_at) WHERE high_friction;
 CREATE INDEX sessions_by_end ON sessions (ended_at);
 
 -- The JSON that `hookd sessions` prints, worked out when the session last changed.

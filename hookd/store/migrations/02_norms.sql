@@ -17,6 +17,7 @@ CREATE TABLE findings (
     doubt TEXT NOT NULL,
     everywhere INTEGER NOT NULL,
     found_at REAL NOT NULL,
+    announced INTEGER NOT NULL,
     UNIQUE (transcript, act_id, kind, signature)
 );
 CREATE INDEX findings_by_project ON findings (project);
@@ -103,6 +104,7 @@ CREATE TABLE deliveries (
     project TEXT NOT NULL,
     at REAL NOT NULL,
     since REAL NOT NULL,                     -- calls before this were made without the norm
+    to_subagents INTEGER NOT NULL DEFAULT 0,
     checked INTEGER NOT NULL DEFAULT 0,
     observed INTEGER NOT NULL DEFAULT 0,
     came_up INTEGER NOT NULL DEFAULT 0,
@@ -116,12 +118,22 @@ CREATE TABLE deliveries (
         ELSE 'unknown' END),
     PRIMARY KEY (session, norm)
 ) WITHOUT ROWID;
-CREATE INDEX deliveries_by_norm ON deliveries (norm);
+CREATE INDEX deliveries_by_norm ON deliveries (norm, at);
+CREATE INDEX deliveries_that_mattered ON deliveries (norm) WHERE followed OR came_up;
 
--- The live norms that a session was not given at its start: JSON, from id to reason.
+-- Each time that a norm became global, or stopped being so.
+CREATE TABLE scope_changes (
+    norm TEXT NOT NULL,
+    scope TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    at REAL NOT NULL
+);
+CREATE INDEX scope_changes_by_norm ON scope_changes (norm);
+
+-- The live norms that a session was not given at its start: JSON, from reason to ids.
 CREATE TABLE omissions (session TEXT PRIMARY KEY, at REAL NOT NULL, norms TEXT NOT NULL);
 
--- Where a norm is already written down: an instruction file, or a released skill.
+-- The instruction files that already say what a norm says, or once did.
 CREATE TABLE coverage (
     norm TEXT NOT NULL,
     project TEXT NOT NULL,
