@@ -110,6 +110,7 @@ def read(stdout: str, job: Job) -> Answer:
         for block in event["message"]["content"]
         if block["type"] == "tool_use"
     ]
+    denied |= {use["id"] for use in uses if _KINDS.get(use["name"]) not in (None, *job.offered)}
     calls = tuple(_call(use, use["id"] in denied) for use in uses)
     loaded = job.skill is not None and any(_loads(use, job.skill.name) for use in uses)
     return Answer(result["result"], result.get("total_cost_usd"), calls, loaded)

@@ -1,9 +1,10 @@
 """Codex's flags for an isolated run, and the events that it prints."""
 
 import json
-import shlex
+import re
 import shutil
 import tomllib
+from collections.abc import Iterator
 from typing import Any
 
 from hookd.core.errors import HookdError
@@ -17,7 +18,7 @@ from hookd.harnesses.job import (
     variables,
 )
 from hookd.harnesses.locations import harness_home
-from hookd.harnesses.session import Outcome, ToolCall
+from hookd.harnesses.session import ToolCall
 
 _LOGIN_VARIABLES = ("OPENAI_", "CODEX_API_KEY", "CODEX_CA_CERTIFICATE", *NETWORK_VARIABLES)
 _LOGIN_SETTINGS = (
@@ -25,14 +26,22 @@ _LOGIN_SETTINGS = (
     *("openai_base_url", "chatgpt_base_url", "forced_login_method"),
 )
 _FEATURES_OFF = (
-    *("hooks", "apps", "plugins", "multi_agent", "goals", "image_generation", "view_image"),
+    *("hooks", "apps", "plugins", "goals", "image_generation", "view_image"),
     *("browser_use", "computer_use", "tool_suggest", "sleep_tool", "shell_snapshot"),
     "unbounded_connection_retries",
 )
+_HOME = "codex"
+_SANDBOX_REFUSAL = (
+    r"(?i)read-only file system|operation not permitted|permission denied|sandbox|Rejected\("
+)
+# The arguments of a call are JSON, or JavaScript when the model works in code mode.
+_COMMAND_LITERAL = r"""\bcmd"?\s*:\s*("(?:\\.|[^"\\])*"|'[^']*'|`[^`]*`)"""
+_PATCHED_FILE = r"\*\*\* (?:Add|Update|Delete) File: ([^\n\\]+)"
 
 
 def launch(job: Job) -> Launch:
-    home = job.scratch / "codex"
+    # Its transcript is needed for `_calls`, and is thrown away with this home.
+    home = job.scratch / _HOME
     share_login(harness_home("codex"), home, "auth.json")
     own_settings = _own_settings()
     settings = {key: own_settings[key] for key in _LOGIN_SETTINGS if key in own_settings}
@@ -41,6 +50,9 @@ def launch(job: Job) -> Launch:
     login = variables(*_LOGIN_VARIABLES, *filter(None, keys))
     settings |= {
         "approval_policy": "never",
+        "agents": {"enabled": False},
+        # A login shell would replace the person's PATH.
+        "allow_login_shell": False,
         "web_search": "disabled",
         "check_for_update_on_startup": False,
         "features": dict.fromkeys(_FEATURES_OFF, False) | {"shell_tool": bool(job.offered)},
@@ -54,7 +66,7 @@ def launch(job: Job) -> Launch:
     # Codex has no allowlist of commands. Its sandbox, which has no network, stands in for one.
     sandbox = "workspace-write" if set(job.allowed) - {"read"} else "read-only"
     command = [
-        *("codex", "exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules"),
+        *("codex", "exec", "--json", "--skip-git-repo-check", "--ignore-rules"),
         *("--sandbox", sandbox, *([f"--model={job.model}"] if job.model else []), "-"),
     ]
     return Launch(command, login | {"CODEX_HOME": str(home), "HOME": str(job.home)})
@@ -83,20 +95,39 @@ def read(stdout: str, job: Job) -> Answer:
         raise HookdError(str(end["error"]["message"]))
     items = [event["item"] for event in stream if event["type"] == "item.completed"]
     texts = [item["text"] for item in items if item["type"] == "agent_message"]
-    calls = tuple(
-        _call(item) for item in items if item["type"] in ("command_execution", "file_change")
-    )
-    loaded = job.skill is not None and any(
-        f"{job.skill.name}/SKILL.md" in call.command for call in calls
+    rollout = min(job.scratch.glob(f"{_HOME}/sessions/*/*/*/rollout-*.jsonl"))
+    rows = [row["payload"] for row in events(rollout.read_text(encoding="utf-8"))]
+    calls = tuple(_calls(rows))
+    loaded = job.skill is not None and (
+        any(f"{job.skill.name}/SKILL.md" in call.command for call in calls)
+        or f"${job.skill.name}" in re.findall(r"\$[\w-]+", job.prompt)
     )
     return Answer(texts[-1] if texts else "", None, calls, loaded)
 
 
-def _call(item: dict[str, Any]) -> ToolCall:
-    outcome: Outcome = "denied" if item["status"] == "declined" else "ok"
-    if item["type"] == "file_change":
-        paths = tuple(change["path"] for change in item["changes"])
-        return ToolCall(0, 0, "apply_patch", "edit", "", paths, outcome)
-    words = shlex.split(item["command"])
-    command = words[2] if words[1:2] in (["-lc"], ["-c"]) else item["command"]
-    return ToolCall(0, 0, "shell", "shell", command, (), outcome)
+def _calls(rows: list[dict[str, Any]]) -> Iterator[ToolCall]:
+    """A call that the sandbox stops is in no event and no item, only in the model's request."""
+    items = [row["item"] for row in rows if row.get("type") == "item_completed"]
+    ran = {item["command"][-1] for item in items if item["type"] == "CommandExecution"}
+    requests: dict[str, str] = {}
+    for row in rows:
+        kind = row.get("type", "")
+        if kind in ("function_call", "custom_tool_call"):
+            requests[row["call_id"]] = row.get("arguments") or row.get("input", "")
+        elif kind.endswith("_call_output"):
+            yield from _stopped(requests.get(row["call_id"], ""), json.dumps(row["output"]), ran)
+        elif kind == "item_completed" and row["item"]["type"] == "CommandExecution":
+            yield ToolCall(0, 0, "shell", "shell", row["item"]["command"][-1])
+        elif kind == "item_completed" and row["item"]["type"] == "FileChange":
+            yield ToolCall(0, 0, "apply_patch", "edit", paths=tuple(row["item"]["changes"]))
+
+
+def _stopped(request: str, output: str, ran: set[str]) -> Iterator[ToolCall]:
+    if "patch rejected:" in output and (paths := re.findall(_PATCHED_FILE, request)):
+        yield ToolCall(0, 0, "apply_patch", "edit", paths=tuple(paths), outcome="denied")
+    elif re.search(_SANDBOX_REFUSAL, output):
+        for literal in re.findall(_COMMAND_LITERAL, request):
+            is_json = literal.startswith('"')
+            command = json.loads(literal, strict=False) if is_json else literal[1:-1]
+            if command not in ran:
+                yield ToolCall(0, 0, "shell", "shell", command, outcome="denied")

@@ -58,7 +58,8 @@ def _policy(job: Job) -> str:
     rules: list[dict[str, object]] = [{"toolName": "*", "decision": "deny", "priority": 1}]
     allow = {"decision": "allow", "priority": 3}
     rules += [{"toolName": name, **allow} for name in names + ["activate_skill"] * bool(job.skill)]
-    for start in job.allowed_commands:
+    # A tool that is denied outright is hidden from the model, which then could not try it.
+    for start in job.allowed_commands or ["true"] * ("shell" in job.offered):
         rules.append({"toolName": "run_shell_command", "commandPrefix": start, **allow})
     return "".join(
         "[[rule]]\n"
@@ -72,12 +73,7 @@ def read(stdout: str, job: Job) -> Answer:
     result = [event for event in stream if event["type"] == "result"][-1]
     if result["status"] != "success":
         raise HookdError(str(result["error"]["message"]))
-    denied = {
-        event["tool_id"]
-        for event in stream
-        if event["type"] == "tool_result"
-        and event.get("error", {}).get("type") in ("policy_violation", "tool_not_registered")
-    }
+    denied = {event["tool_id"] for event in stream if _is_denial(event)}
     text, uses = "", []
     for event in stream:
         if event["type"] == "tool_use":
@@ -99,3 +95,10 @@ def _call(use: dict[str, Any], denied: bool) -> ToolCall:
     return ToolCall(
         0, 0, name, _KINDS.get(name, "other"), command, paths, "denied" if denied else "ok"
     )
+
+
+def _is_denial(event: dict[str, Any]) -> bool:
+    error = event.get("error", {}) if event["type"] == "tool_result" else {}
+    if error.get("type") == "tool_not_registered":
+        return any(f'Tool "{name}" not found' in error["message"] for name in _KINDS)
+    return error.get("type") == "policy_violation" or "not in workspace" in error.get("message", "")
