@@ -77,6 +77,11 @@ class Store:
             self._decided = True
             yield
 
+    def flush_log(self) -> None:
+        """Empty the write-ahead log, where deleted text would otherwise linger."""
+        with self._writer:
+            self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
         return self.connection.execute(sql, values).fetchall()
 

@@ -8,6 +8,7 @@ from hookd.core.actor import actor
 from hookd.core.errors import HookdError
 from hookd.norms.extraction import trigger_for
 from hookd.norms.matching import Index, signature
+from hookd.norms.standing import WORDING_DECISIONS
 from hookd.safety.redaction import redact
 from hookd.safety.text import printable
 from hookd.store.database import Store
@@ -86,8 +87,9 @@ def anchor(store: Store, norm_id: str) -> None:
         "INSERT INTO anchors (id, project, origin, trigger, action)"
         " SELECT id, project, origin, trigger, action FROM norms WHERE id = ?"
         " ON CONFLICT DO UPDATE SET trigger = excluded.trigger, action = excluded.action"
-        " WHERE NOT EXISTS (SELECT 1 FROM decisions WHERE norm = excluded.id)",
-        norm_id,
+        " WHERE NOT EXISTS (SELECT 1 FROM decisions WHERE norm = excluded.id"
+        " AND kind IN (SELECT value FROM json_each(?)))",
+        *(norm_id, json.dumps(WORDING_DECISIONS)),
     )
 
 
@@ -138,7 +140,8 @@ def forget(store: Store, norm: Norm) -> None:
             earlier = store.value("SELECT earlier_actions FROM anchors WHERE id = ?", norm_id)
             support = store.rows(
                 "SELECT f.act_id, f.signature FROM norms, json_each(norms.evidence) AS item,"
-                " (SELECT transcript, line, quote, act_id, signature FROM findings WHERE project = ?2"
+                " (SELECT transcript, line, quote, act_id, signature FROM findings"
+                "  WHERE project = ?2"
                 "  UNION SELECT transcript, line, quote, act_id, signature FROM lessons) AS f"
                 " WHERE norms.id = ?1 AND json_extract(item.value, '$.kind') != 'contrary'"
                 " AND f.transcript = json_extract(item.value, '$.transcript')"

@@ -32,3 +32,23 @@ def checkouts_of(store: Store, project: str) -> list[str]:
         "SELECT path FROM folders WHERE project = ? ORDER BY length(path), path", project
     )
     return [folder for folder in folders if os.path.isdir(folder)]
+
+
+def tables_by_project(store: Store) -> list[str]:
+    """Every table with a `project` column, but the audit log, which is never rewritten."""
+    return store.column(
+        "SELECT m.name FROM sqlite_master AS m, pragma_table_info(m.name) AS c"
+        " WHERE m.type = 'table' AND c.name = 'project' AND m.name != 'audit'"
+    )
+
+
+def move_project(store: Store, old: str, new: str) -> None:
+    with store.decision():
+        store.execute(
+            "UPDATE session_summaries SET document = json_set(document, '$.project', ?)"
+            " WHERE session IN (SELECT id FROM sessions WHERE project = ?)",
+            *(new, old),
+        )
+        for table in tables_by_project(store):
+            store.execute(f"UPDATE OR REPLACE {table} SET project = ? WHERE project = ?", new, old)
+        mark_stale(store, [old, new])

@@ -1,0 +1,52 @@
+"""The instruction files that each harness loads by itself."""
+
+import os
+import re
+from typing import NamedTuple
+
+from hookd.core.files import stamp_of
+from hookd.harnesses.locations import harness_home
+
+_IN_CHECKOUT = {
+    "claude": ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"),
+    "codex": ("AGENTS.override.md", "AGENTS.md"),
+    "gemini": ("GEMINI.md",),
+}
+_IN_HOME = {
+    "claude": ("CLAUDE.md",),
+    "codex": ("AGENTS.override.md", "AGENTS.md"),
+    "gemini": ("GEMINI.md",),
+}
+# Codex stops reading at 32 KiB.
+_CHARACTERS_READ = {"claude": 200_000, "codex": 32 * 1024, "gemini": 200_000}
+_MOST_FILES = 20
+_IMPORT = re.compile(r"(?<!\S)@([\w./~-]+\.md)\b")
+
+
+class InstructionFile(NamedTuple):
+    path: str
+    text: str
+    stamps: dict[str, str]
+    """Of the files on which it depends that this one is loaded, and says what it does."""
+
+
+def instruction_files(harness: str, checkout: str) -> list[InstructionFile]:
+    """The files of a checkout, or with "" the user's own, and those that they import."""
+    folder = checkout or str(harness_home(harness))
+    names = (_IN_CHECKOUT if checkout else _IN_HOME)[harness]
+    waiting: list[tuple[str, dict[str, str]]] = [(f"{folder}/{name}", {}) for name in names]
+    files: dict[str, InstructionFile] = {}
+    while waiting and len(files) < _MOST_FILES:
+        path, stamps = waiting.pop(0)
+        if path in files or not os.path.isfile(path) or not os.access(path, os.R_OK):
+            continue
+        stamps = stamps | {path: stamp_of(path)}
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            text = file.read(_CHARACTERS_READ[harness])
+        files[path] = InstructionFile(path, text, stamps)
+        if harness == "codex":
+            break  # It takes the first that exists, and has no imports.
+        for name in _IMPORT.findall(text):
+            imported = os.path.join(os.path.dirname(path), os.path.expanduser(name))
+            waiting.append((os.path.normpath(imported), stamps))
+    return list(files.values())

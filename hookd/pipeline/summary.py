@@ -1,0 +1,96 @@
+"""A session's counts, signals and score, as `hookd score` and `hookd sessions` give them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
+
+import orjson
+
+from hookd.config.friction import FrictionSettings
+from hookd.core.times import iso
+from hookd.friction.score import Mark, MarkKind, score
+from hookd.harnesses.session import CallKind
+from hookd.store.acts import ActRow, acts_of
+from hookd.store.database import Store
+
+_COUNTS = {
+    "human_prompts": "prompt",
+    "interrupts": "interrupt",
+    "rejections": "rejection",
+    "policy_denials": "policy_denial",
+    "corrections": "correction",
+    "tool_errors": "tool_error",
+    "commits": "commit",
+}
+_STORED_COUNTS = ("human_prompts", "corrections", "interrupts", "rejections", "tool_errors")
+_SCORED = ("interrupt", "rejection", "correction", "tool_error", "commit")
+
+
+def in_order(acts: Sequence[ActRow]) -> list[ActRow]:
+    """Lines order one file better than its clock does. Only the clock can order several."""
+    if len({act.transcript for act in acts}) > 1:
+        return sorted(acts, key=lambda act: (act.at, act.transcript, act.line, act.kind, act.id))
+    return sorted(acts, key=lambda act: (act.line, act.at, act.kind, act.id))
+
+
+def summarise(
+    session: Mapping[str, Any], acts: Sequence[ActRow], settings: FrictionSettings
+) -> dict[str, Any]:
+    counted = in_order([act for act in acts if not act.dismissed])
+    scored = [act for act in counted if act.kind in _SCORED]
+    marks = [
+        Mark(cast(MarkKind, act.kind), act.line, cast(CallKind | None, act.call_kind))
+        for act in scored
+    ]
+    result = score(marks, settings)
+    kinds = Counter(act.kind for act in counted)
+    return {
+        "transcript": session["transcript"],
+        "harness": session["harness"],
+        "session_id": session["id"],
+        "project": session["project"],
+        "mode": session["mode"],
+        "started_at": iso(session["started_at"]),
+        "ended_at": iso(session["ended_at"]),
+        "score": result.total,
+        "high_friction": result.total >= settings.threshold,
+        "skills": list(dict.fromkeys(act.text for act in counted if act.kind == "skill")),
+        "counts": {name: kinds[kind] for name, kind in _COUNTS.items()},
+        "skipped_lines": session["skipped_lines"],
+        "signals": [
+            _signal(act, part.points, part.note, session["transcript"])
+            for act, part in zip(scored, result.parts, strict=True)
+            if act.kind != "commit"
+        ],
+    }
+
+
+def _signal(act: ActRow, points: float, note: str, transcript: str) -> dict[str, Any]:
+    signal = {"kind": act.kind, "line": act.line, "quote": act.text, "points": points}
+    if note:
+        signal["note"] = note
+    if act.cues:
+        signal["cues"] = act.cues.split(", ")
+    if act.transcript not in ("", transcript):
+        signal["transcript"] = act.transcript
+    return signal
+
+
+def rescore(store: Store, session_id: str, settings: FrictionSettings) -> None:
+    session = store.row(
+        "SELECT *, (SELECT sum(skipped_lines) FROM transcripts WHERE session = ?1)"
+        " AS skipped_lines FROM sessions WHERE id = ?1",
+        session_id,
+    )
+    if session is None:
+        return
+    summary = summarise(dict(session), acts_of(store, session_id), settings)
+    store.execute(
+        "UPDATE sessions SET score = ?, high_friction = ?,"
+        f" {', '.join(f'{name} = ?' for name in _STORED_COUNTS)} WHERE id = ?",
+        *(summary["score"], summary["high_friction"]),
+        *(summary["counts"][name] for name in _STORED_COUNTS),
+        session_id,
+    )
+    document = orjson.dumps(summary).decode()
+    store.put("session_summaries", {"session": session_id, "document": document})
