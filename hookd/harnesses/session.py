@@ -6,6 +6,7 @@ from typing import Literal
 Mode = Literal["interactive", "headless", "subagent"]
 CallKind = Literal["shell", "edit", "read", "plan", "question", "other"]
 Outcome = Literal["ok", "error", "rejected", "interrupted", "denied", "unknown"]
+Channel = Literal["prompt", "queued", "feedback", "command"]
 ActKind = Literal["interrupt", "rejection", "policy_denial", "tool_error", "commit", "skill"]
 
 
@@ -31,7 +32,7 @@ class Message:
     line: int
     at: float
     text: str
-    channel: Literal["prompt", "queued", "feedback", "command"] = "prompt"
+    channel: Channel = "prompt"
     """Feedback is typed into a permission dialog and is not counted as a prompt."""
     index: int = 0
     """How many messages came before it in the session."""
@@ -76,10 +77,11 @@ class Session:
     started_at: float = 0.0
     ended_at: float = 0.0
     skipped_lines: int = 0
+    """In the whole file so far, not in this stretch alone."""
     messages: list[Message] = field(default_factory=list)
     acts: list[Act] = field(default_factory=list)
     calls: list[ToolCall] = field(default_factory=list)
     cursor: str = ""
-    """Where to go on reading, with the reader's state. It is stored, so its text is redacted."""
+    """Where to go on reading, with the reader's state. It holds none of the transcript's words."""
     from_start: bool = True
     """True when this stretch begins the file, so that whatever was read before is void."""

@@ -1,0 +1,49 @@
+"""Take off what harnesses, editors and hooks wrap around a person's words."""
+
+import re
+
+OWN_PREFIX = "[hookd]"
+
+# Context that shares a message with what the person typed.
+_CONTEXT = re.compile(
+    r"<(system[-_]reminder|system[-_]instruction|ide_[a-z_]{1,30}|hook_context|session_context"
+    r"|environment_context|user_instructions|(?:user-prompt-submit|session-start)-hook"
+    r"|in-app-browser-context)(?: [^<>\n]{0,200})?>"
+)
+# Openings of messages that a program wrote from end to end.
+_MACHINE = re.compile(
+    r"<(?:(?:task|agent|subagent)[-_]notification|(?:teammate|agent|cross-session)-message"
+    r"|scheduled-task|(?:local-command|bash)-[a-z]+|turn_aborted|hook_prompt|user_shell_command"
+    r"|user_action|skill|heartbeat|codex_[a-z_]+|goal_context|state_snapshot|channel|tick)[ >]"
+)
+
+
+def own_words(parts: list[str]) -> str:
+    """What is left of a message's parts once nothing in them is a program's."""
+    kept = []
+    for part in parts:
+        words = (_without_context(part) if "<" in part else part).strip()
+        if words and not words.startswith(OWN_PREFIX) and not _MACHINE.match(words):
+            kept.append(words)
+    return "\n".join(kept).replace("\r\n", "\n")
+
+
+def _without_context(part: str) -> str:
+    if _MACHINE.match(part):
+        return ""
+    kept = []
+    position = searched = 0
+    unclosed = set()
+    while opening := _CONTEXT.search(part, searched):
+        closer = f"</{opening[1]}>"
+        end = -1 if closer in unclosed else part.find(closer, opening.end())
+        if end >= 0:
+            kept.append(part[position : opening.start()])
+            position = searched = end + len(closer)
+        elif opening.start() == position or part[opening.start() - 1] == "\n":
+            return "".join(kept) + part[position : opening.start()]
+        else:
+            # A person is talking about the tag.
+            unclosed.add(closer)
+            searched = opening.end()
+    return "".join(kept) + part[position:]
