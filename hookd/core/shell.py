@@ -22,10 +22,11 @@ _REDIRECTIONS = ("&>>", "<<<", "<<-", "&>", ">>", ">|", ">&", "<<", "<&", "<>", 
 class Command:
     """One simple command. `folder` is where earlier `cd`s lead: "" for none, or holding UNKNOWN."""
 
-    __slots__ = ("argv", "folder", "wrappers", "writes")
+    __slots__ = ("argv", "assignments", "folder", "wrappers", "writes")
 
     def __init__(self) -> None:
         self.argv: list[str] = []
+        self.assignments: list[str] = []  # variables set for it alone
         self.wrappers: list[list[str]] = []  # such as sudo, each with its own options
         self.writes: list[str] = []  # targets of output redirections
         self.folder = ""
@@ -40,6 +41,11 @@ def parse(text: str) -> list[Command]:
     found: list[Command] = []
     _Reader(text, found, 0, "").read_list()
     return found
+
+
+def _reads_script(argv: list[str]) -> bool:
+    """Whether this is a shell that runs what it gets on standard input."""
+    return bool(argv) and argv[0] in SHELLS and all(word.startswith("-") for word in argv[1:8])
 
 
 class _Reader:
@@ -129,7 +135,11 @@ class _Reader:
             self.command = Command()
         elif self.in_pattern:
             return
-        elif argv or not ((is_bare and word in _LEADING_KEYWORDS) or is_assignment(word)):
+        elif is_bare and word in _LEADING_KEYWORDS and argv in ([], ["time"]):
+            argv.clear()
+        elif not argv and is_assignment(word):
+            self.command.assignments.append(word)
+        else:
             argv.append(word)
 
     def _read_redirection(self) -> None:
@@ -142,6 +152,8 @@ class _Reader:
         target = self._read_word()
         if operator in ("<<", "<<-"):
             self.documents.append((target, self.at - start != len(target), self.command))
+        elif operator == "<<<" and _reads_script(self.command.argv):
+            self._read_script(target)
         elif operator == ">&" and (target.isdigit() or target == "-"):
             return
         elif ">" in operator and target:
@@ -154,8 +166,7 @@ class _Reader:
             while self.at < len(self.text) and self._take_until("\n").strip() != delimiter:
                 end = self.at
             body = self.text[start:end]
-            argv = command.argv
-            if argv and argv[0] in SHELLS and all(word.startswith("-") for word in argv[1:]):
+            if _reads_script(command.argv):
                 self._read_script(body)
             elif not is_quoted and self.depth < _MAX_DEPTH:
                 _Reader(body, self.found, self.depth + 1, self.folder)._read_expanding("")
@@ -256,12 +267,19 @@ class _Reader:
         unclosed = 1
         while unclosed and self.at < len(self.text):
             char = self.text[self.at]
+            if char == "$" and self.depth < _MAX_DEPTH and self._at_substitution():
+                self._read_substitution()
+                continue
             unclosed += (char == opener) - (char == closer)
             self.at += 1
+
+    def _at_substitution(self) -> bool:
+        return self.text.startswith("$(", self.at) and not self.text.startswith("$((", self.at)
 
     def _finish(self) -> None:
         command = self.command
         if not (command.argv or command.writes):
+            command.assignments.clear()
             return
         self.command = Command()
         if command.argv and command.argv[0] in ("for", "select", "case"):

@@ -22,6 +22,19 @@ _WRAPPERS = {
     "command": "",
     "builtin": "",
 }
+# Programs that do a job of their own too, and the words after which they start another.
+_LAUNCHERS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("uv", "poetry", "pipenv", "pipx", "pdm", "hatch", "pixi"), ("run",)),
+    **dict.fromkeys(("npm", "pnpm", "yarn", "bundle", "mise"), ("exec", "dlx")),
+    **dict.fromkeys(("npx", "pnpx", "bunx", "uvx"), ()),
+    "bun": ("x",),
+    "python": ("-m",),
+    "find": ("-exec", "-execdir"),
+}
+_LAUNCHER_VALUED = (
+    "--with --python --project --directory --extra --group --from --package --env-file --filter"
+    " --dir --prefix -p -F -C -W -X"
+)
 
 
 def is_assignment(word: str) -> bool:
@@ -68,3 +81,31 @@ def script_of(argv: list[str]) -> str | None:
         elif not (argv[at - 1].startswith("-") and argv[at - 1].endswith(("o", "O"))):
             return word if takes_script else None
     return None
+
+
+def launched_by(argv: list[str]) -> list[str]:
+    """The command that `uv run`, `npx`, `python -m` or `find -exec` starts, or an empty list."""
+    if not argv:
+        return []
+    program = argv[0].rstrip("0123456789.")
+    markers = _LAUNCHERS.get(program)
+    if markers is None:
+        return []
+    at = 1
+    if program == "find":
+        at = next((at + 1 for at, word in enumerate(argv) if word in markers), len(argv))
+    elif markers:
+        at = _after_options(argv, at, markers)
+        if at >= len(argv) or argv[at] not in markers:
+            return []
+        at += 1
+    at = _after_options(argv, at, ())
+    if at >= len(argv):
+        return []
+    return [base_name(argv[at]).partition("@")[0] or argv[at], *argv[at + 1 :]]
+
+
+def _after_options(argv: list[str], at: int, markers: tuple[str, ...]) -> int:
+    while at < len(argv) and argv[at].startswith("-") and argv[at] not in markers:
+        at += 2 if argv[at] in _LAUNCHER_VALUED.split() else 1
+    return at

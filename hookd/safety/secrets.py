@@ -6,13 +6,12 @@ first use. Every repetition is bounded or possessive, which keeps the time linea
 
 import re
 from collections.abc import Callable
-from functools import cache
 
+from hookd.safety.patterns import compiled
 from hookd.safety.randomness import looks_random
 
 REDACTED = "[REDACTED]"
 
-_compiled = cache(re.compile)
 
 _RUN_BYTES = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/_-"
 _MARK_RUNS = bytes(ord("x") if byte in _RUN_BYTES else ord(" ") for byte in range(256))
@@ -67,7 +66,8 @@ _TOKEN_WORD = (
 _NAME = rf"(?:(?P<password>{_PASSWORD_WORD})|{_TOKEN_WORD})"
 _ASSIGNMENT = (
     rf"(?i){_NAME}(?:[_-]?(?:key|base|value|prod|dev|test|live|\d{{1,2}})){{0,2}}"
-    rf"(?:\\?[\"']\]?|\*\*)?[ \t]{{0,40}}(?P<sign>:=|=>|=(?!=)|:(?!:)|：)(?:\*\* )?[ \t]{{0,40}}{_VALUE}"
+    rf"(?:\\?[\"']\]?|\*\*)?[ \t]{{0,40}}(?P<sign>:=|=>|=(?!=)|:(?!:)|：)"
+    rf"(?:\*\* )?[ \t]{{0,40}}{_VALUE}"
 )
 _FLAG = rf"(?i)(?<![\w-])--?(?:[a-z]{{1,20}}-){{0,3}}(?:{_NAME}|pass)(?P<sign>[ ]){_VALUE}"
 _PROGRAM_FLAG = (
@@ -76,15 +76,17 @@ _PROGRAM_FLAG = (
     rf"|\bcurl\b[^\n|;&]{{0,200}}? (?:-u ?|--user[ =])[\"']?[^\s:]{{1,99}}+:){_VALUE}"
 )
 _PROSE = (
-    rf"(?i){_NAME}(?:(?P<link>(?: (?:for|of|to|от|для|für|de|du|do|da|para)(?: [^\s]{{1,40}}+){{1,3}}?)?"
+    rf"(?i){_NAME}(?:(?P<link>(?: (?:for|of|to|от|для|für|de|du|do|da|para)"
+    rf"(?: [^\s]{{1,40}}+){{1,3}}?)?"
     r" (?:is|was|ist|lautet|es|est|é|это|[—–-])(?: now| still)?:? "
-    r"| ?(?:是|为|為|は)[:： ]?)| (?:to |as )?){_VALUE}"
-).replace("{_VALUE}", _VALUE)
+    rf"| ?(?:是|为|為|は)[:： ]?)| (?:to |as )?){_VALUE}"
+)
 
 # Something that stands for a secret: a variable, a template, a mask, a type, a call, a path.
 _STAND_IN = (
     r"(?i)\[REDACTED\]|\$[({a-z_]|\$\d$|[<{\[(]|%[(s]|%\w+%$|[*x.•…_#-]+$|(?:your|my)[_ -]|\.\.\."
-    r"|(?:~|\.{1,2})?/[\w.-]+/|https?://|--?[a-z-]+$|&?(?:[a-z_]\w*(?:\??\.|::|->))*[a-z_]\w*!?[(\[<]"
+    r"|(?:~|\.{1,2})?/[\w.-]+/|https?://|--?[a-z-]+$|&?"
+    r"(?:[a-z_]\w*(?:\??\.|::|->))*[a-z_]\w*!?[(\[<]"
     r"|(?:process|os|env|self|this|config|settings|secrets|req|request|args|user|data|var)\.[a-z_]"
     r"|(?:none|null|nil|undefined|true|false|yes|no|str|string|bytes|int|bool|boolean|text|any"
     r"|secretstr|required|optional|password|secret|token|read|write|await|new)\W*$"
@@ -104,9 +106,9 @@ _DESCRIPTION = (
 
 
 def _is_password(value: str, certain: bool) -> bool:
-    if certain or not _compiled(_PLAIN_WORD).fullmatch(value):
-        return certain or not _compiled(_IDENTIFIER).fullmatch(value) or "pass" not in value.lower()
-    return not _compiled(_DESCRIPTION).fullmatch(value)
+    if certain or not compiled(_PLAIN_WORD).fullmatch(value):
+        return certain or not compiled(_IDENTIFIER).fullmatch(value) or "pass" not in value.lower()
+    return not compiled(_DESCRIPTION).fullmatch(value)
 
 
 def _is_token(value: str) -> bool:
@@ -114,7 +116,7 @@ def _is_token(value: str) -> bool:
         return False
     if value.isdigit():
         return len(value) >= 12
-    return looks_random(value) or bool(_compiled(r"[A-Za-z]\d\d|\d[A-Za-z]").search(value))
+    return looks_random(value) or bool(compiled(r"[A-Za-z]\d\d|\d[A-Za-z]").search(value))
 
 
 def _assigned(match: re.Match[str], value: str) -> bool:
@@ -123,14 +125,14 @@ def _assigned(match: re.Match[str], value: str) -> bool:
     name = match[0][: match.start("sign") - match.start()]
     tight = match["sign"] == "=" and match.end("sign") == match.start("value")
     if match["password"]:
-        is_variable = "pass" in value.lower() and _compiled(_IDENTIFIER).fullmatch(value)
+        is_variable = "pass" in value.lower() and compiled(_IDENTIFIER).fullmatch(value)
         if quoted and " " in value:
             return "password" not in value.lower()
         return _is_password(value, quoted or (tight and not is_variable))
     if before in ("_", "-") and name.lower().startswith("key"):  # cache_key, sort_key, STRIPE_KEY
         return _is_token(value) and len(value) >= (8 if name.isupper() else 20)
     if (quoted or (tight and name.isupper())) and "auth" not in name.lower():
-        return len(value) >= 6 and not (value.isdigit() or " " in value) or _is_token(value)
+        return (len(value) >= 6 and not (value.isdigit() or " " in value)) or _is_token(value)
     return _is_token(value) or ("secret" in name.lower() and tight and len(value) >= 6)
 
 
@@ -145,7 +147,7 @@ def _told(match: re.Match[str], value: str) -> bool:
         return len(value) >= (8 if match["link"] else 16) and _is_token(value)
     if match["link"]:
         return _is_password(value, match["quoted"] is not None)
-    return _is_token(value) or bool(_compiled(r"[^\W\d_]{3,}[!@#$%&*_-]?\d+\W*").fullmatch(value))
+    return _is_token(value) or bool(compiled(r"[^\W\d_]{3,}[!@#$%&*_-]?\d+\W*").fullmatch(value))
 
 
 def _in_header(match: re.Match[str], value: str) -> bool:
@@ -161,9 +163,28 @@ def _always(_match: re.Match[str], _value: str) -> bool:
 
 
 _Judge = Callable[[re.Match[str], str], bool]
-_NAME_HINTS = ("pass", "secret", "token", "key", "credential", "auth", "_pw", "pwd", "_pat")
+_NAME_HINTS: tuple[str, ...] = (
+    "pass",
+    "secret",
+    "token",
+    "key",
+    "credential",
+    "auth",
+    "_pw",
+    "pwd",
+    "_pat",
+)
 _NAME_HINTS += ("senha", "kennwort", "clave", "jeton", "chave")
-_FOREIGN_NAME_HINTS = ("парол", "токен", "секрет", "ключ", "密", "令牌", "秘钥", "パスワード")
+_FOREIGN_NAME_HINTS: tuple[str, ...] = (
+    "парол",
+    "токен",
+    "секрет",
+    "ключ",
+    "密",
+    "令牌",
+    "秘钥",
+    "パスワード",
+)
 _FOREIGN_NAME_HINTS += ("トークン", "キー", "contraseña", "schlüssel", "clé")
 _HINTED: tuple[tuple[str, str, _Judge], ...] = (
     ("authorization", _AUTH_HEADER, _in_header),
@@ -180,12 +201,12 @@ def _replace_values(text: str, pattern: str, is_secret: _Judge) -> str:
     def replace(match: re.Match[str]) -> str:
         group = "quoted" if match.groupdict().get("quoted") else "value"
         value = match[group] if group == "quoted" else match[group].rstrip(".,;:)}?")
-        if value and not _compiled(_STAND_IN).match(value[:200]) and is_secret(match, value[:200]):
+        if value and not compiled(_STAND_IN).match(value[:200]) and is_secret(match, value[:200]):
             start = match.start(group) - match.start()
             return match[0][:start] + REDACTED + match[0][start + len(value) :]
         return match[0]
 
-    return _compiled(pattern).sub(replace, text)
+    return compiled(pattern).sub(replace, text)
 
 
 def _replace_random(match: re.Match[str]) -> str:
@@ -195,7 +216,7 @@ def _replace_random(match: re.Match[str]) -> str:
 def without_secrets(text: str) -> str:
     """One pass over the text. Callers want `redaction.redact`."""
     if "PRIVATE KEY" in text:
-        text = _compiled(_PRIVATE_KEY).sub(REDACTED, text)
+        text = compiled(_PRIVATE_KEY).sub(REDACTED, text)
     if "://" in text:
         if "@" in text:
             text = _replace_values(text, _URL_PASSWORD, _always)
@@ -204,7 +225,7 @@ def without_secrets(text: str) -> str:
             text = _replace_values(text, _URL_PARAMETER, _token_shaped)
     has_long_run = _SHORTEST_KEY in text.encode("ascii", "replace").translate(_MARK_RUNS)
     if has_long_run:
-        text = _compiled(_PROVIDER_KEY).sub(REDACTED, text)
+        text = compiled(_PROVIDER_KEY).sub(REDACTED, text)
     lowered = text.lower()
     for hint, pattern, is_secret in _HINTED:
         if hint in lowered:
@@ -215,5 +236,5 @@ def without_secrets(text: str) -> str:
         text = _replace_values(text, _FLAG, _flagged)
         text = _replace_values(text, _PROSE, _told)
     if has_long_run:
-        text = _compiled(_LONG_RUN).sub(_replace_random, text)
+        text = compiled(_LONG_RUN).sub(_replace_random, text)
     return text

@@ -1,27 +1,27 @@
-"""Make text from elsewhere safe to show: nothing in it may steer a terminal or hide from a reader."""
+"""Make text from elsewhere safe to show: it may neither steer a terminal nor hide from a reader."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+
+from hookd.safety.patterns import compiled
 
 _TERMINAL_SEQUENCE = (
     r"(?:\x1b\[|\x9b)[0-?]*+[ -/]*+[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*+(?:\x07|\x1b\\)|\x1b[()][0-B]"
 )
 _FLAG_OF_A_REGION = r"\U0001f3f4\U000e0067\U000e0062[\U000e0061-\U000e007a]{3}\U000e007f"
 _SUSPECT = (
-    rf"(?P<flag>{_FLAG_OF_A_REGION})|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160"
+    rf"(?P<flag>{_FLAG_OF_A_REGION})"
+    r"|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160"
     r"\u17b4\u17b5\u180e\u200b-\u200f\u2028-\u202e\u2060-\u206f\u3164\ud800-\udfff\ufe00-\ufe0f"
     r"\ufeff\uffa0\ufff9-\ufffb\U0001d173-\U0001d17a\U000e0000-\U000e0fff]|\r(?!\n)"
 )
-_compiled = cache(re.compile)
 
 
 def printable(text: str) -> str:
     """Drop terminal sequences, and spell out control and invisible characters, as in `\\u202e`."""
     if text.isascii() and text.replace("\n", "").replace("\t", "").isprintable():
         return text
-    text = _compiled(_TERMINAL_SEQUENCE).sub("", text).replace("\r\n", "\n")
+    text = compiled(_TERMINAL_SEQUENCE).sub("", text).replace("\r\n", "\n")
     parts = []
     shown = 0
     for at in hidden_positions(text):
@@ -32,7 +32,7 @@ def printable(text: str) -> str:
 
 def hidden_positions(text: str) -> Iterator[int]:
     """Where the text has a character that a reader cannot see and its script does not need."""
-    for match in _compiled(_SUSPECT).finditer(text):
+    for match in compiled(_SUSPECT).finditer(text):
         at = match.start()
         if not match["flag"] and not _is_needed(match[0], text[at - 1 : at], text[at + 1 : at + 2]):
             yield at
