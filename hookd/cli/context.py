@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hookd.core.home import Home
-from hookd.core.project import project_of
+from hookd.core.project import project_of, root_of
 from hookd.store.database import Store
 
 if TYPE_CHECKING:
@@ -39,3 +39,21 @@ def complete_ids(table: str) -> Callable[[click.Context, click.Parameter, str], 
             return store.column(f"SELECT id FROM {table} WHERE instr(id, ?) = 1 LIMIT 200", typed)
 
     return complete
+
+
+def publish(store: Store, settings: "Settings") -> None:
+    """Make what was just decided hold from the very next session, daemon or not."""
+    from hookd.pipeline.refresh import refresh
+
+    refresh(store, settings)
+
+
+def project_here(store: Store) -> str:
+    """This folder's project, with its checkout remembered and its norms up to date."""
+    project, root = current_project(), root_of(os.getcwd())
+    if store.value("SELECT project FROM folders WHERE path = ?", root) not in (None, project):
+        from hookd.pipeline.placing import note_folder
+
+        note_folder(store, root, project)
+        publish(store, current_settings())
+    return project

@@ -47,7 +47,7 @@ class LazyGroup(click.Group):
         "sessions": "sessions:sessions",
         "score": "sessions:score",
         "lesson": "lessons:lesson",
-        "reflect": "reflect:reflect",
+        "reflect": "lessons:reflect",
         "report": "report:report",
         "skills": "skills:skills",
         "proposals": "proposals:proposals",

@@ -93,7 +93,11 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[Piece]]) -> Non
 
     rich's table needs a millisecond a row, and fifty to import.
     """
-    table: list[Sequence[Piece]] = [[Styled(heading, "dim") for heading in headings], *rows]
+    table: list[Sequence[Piece]] = [*rows]
+    if headings:
+        table.insert(0, [Styled(heading, "dim") for heading in headings])
+    if not table:
+        return
     texts = [[" ".join(_plain(cell).split()) for cell in row] for row in table]
     widths = [max(map(_width, column)) for column in list(zip(*texts, strict=True))[:-1]]
     indent = sum(widths) + len(_GAP) * len(widths)

@@ -18,10 +18,10 @@ from hookd.pipeline.offers import offers_for
 from hookd.safety.redaction import excerpt
 from hookd.safety.text import printable
 from hookd.store.database import Store
-from hookd.store.norms import Norm, global_norms, norms_of
+from hookd.store.deliveries import keeps_being_broken
+from hookd.store.norms import Norm, global_norms, norms_of, waiting
 from hookd.store.projects import GLOBAL
 
-KEEPS_BEING_BROKEN = 3
 _MOST_SUGGESTIONS = 5
 _NOTICE_CHARACTERS = 100
 
@@ -103,9 +103,9 @@ class Renderer:
             f"{norm.id}.enforce": f"hookd: agents keep breaking {_short(norm)}."
             f" Have such calls refused: hookd norms enforce {norm.id}"
             for norm in live
-            if norm.tool_check and not norm.enforced and keeps_being_broken(self._store, norm)
+            if norm.tool_check and not norm.enforced and keeps_being_broken(self._store, norm.id)
         }
-        for norm in candidates(own):
+        for norm in waiting(own):
             if norm.id not in self._suggested and not norm.hold.startswith(HAZARD):
                 suggestions[norm.id] = (
                     f"hookd: keep {_short(norm)} as a norm? Accept: hookd norms confirm {norm.id}"
@@ -132,17 +132,6 @@ def applying(own: Sequence[Norm], everywhere: Sequence[Norm]) -> list[Norm]:
     ]
     live.sort(key=lambda n: (n.level != "high", not n.pinned, -n.confidence, -n.last_at, n.id))
     return live
-
-
-def candidates(norms: Sequence[Norm]) -> list[Norm]:
-    """The norms that wait for the person, best first."""
-    waiting = [norm for norm in norms if norm.status == "active" and not norm.live]
-    return sorted(waiting, key=lambda n: (-n.confidence - n.promise, -n.last_at, n.id))
-
-
-def keeps_being_broken(store: Store, norm: Norm) -> bool:
-    broken = store.value("SELECT count(*) FROM deliveries WHERE norm = ? AND broken", norm.id)
-    return bool(broken >= KEEPS_BEING_BROKEN)
 
 
 def _short(norm: Norm) -> str:

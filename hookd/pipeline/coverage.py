@@ -5,21 +5,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hookd.core.files import stamp_of
+from hookd.core.project import root_of
 from hookd.harnesses.instructions import instruction_files
 from hookd.harnesses.locations import HARNESSES
 from hookd.norms.matching import covered
 from hookd.skills.coverage import covering_skills
+from hookd.skills.places import harnesses_loading, is_user_level
 from hookd.store.database import Store
 from hookd.store.norms import Norm
 from hookd.store.projects import checkouts_of
 
 _MOST_CHECKOUTS = 30
-_SKILL_READERS = {
-    ".claude": ("claude",),
-    ".codex": ("codex",),
-    ".gemini": ("gemini",),
-    ".agents": ("codex", "gemini"),
-}
 
 
 class Source(NamedTuple):
@@ -45,18 +41,16 @@ def sources_for(store: Store, project: str, norms: Sequence[Norm]) -> list[Sourc
                 written |= {(norm_id, path) for norm_id in by_text[text]}
     for norm_id, folders in covering_skills(store, project).items() if norms else ():
         for folder in folders:
-            sources += _skill_sources(norm_id, str(folder), checkouts)
+            sources += _skill_sources(norm_id, folder)
             written.add((norm_id, f"{folder}/SKILL.md"))
     _record(store, project, set(signatures), written)
     return [source for source in sources if source.norms]
 
 
-def _skill_sources(norm_id: str, folder: str, checkouts: list[str]) -> list[Source]:
-    owner, dot_folder = os.path.split(os.path.dirname(os.path.dirname(folder)))
-    checkout = "" if owner not in checkouts and owner == os.path.expanduser("~") else owner
+def _skill_sources(norm_id: str, folder: str) -> list[Source]:
+    checkout = "" if is_user_level(folder) else root_of(folder)
     stamps = {f"{folder}/SKILL.md": stamp_of(f"{folder}/SKILL.md")}
-    readers = _SKILL_READERS.get(dot_folder, ())
-    return [Source(harness, checkout, stamps, {norm_id}) for harness in readers]
+    return [Source(name, checkout, stamps, {norm_id}) for name in sorted(harnesses_loading(folder))]
 
 
 def _record(store: Store, project: str, live: set[str], written: set[tuple[str, str]]) -> None:
@@ -66,7 +60,7 @@ def _record(store: Store, project: str, live: set[str], written: set[tuple[str, 
         key = (norm_id, project, path)
         if (norm_id, path) in written and removed_at is None:
             written.remove((norm_id, path))
-        elif norm_id in still_written or norm_id not in live or _went_with_its_folder(path):
+        elif norm_id in still_written or norm_id not in live or _is_no_verdict(path):
             store.execute("DELETE FROM coverage WHERE (norm, project, path) = (?, ?, ?)", *key)
         elif removed_at is None:
             store.execute(
@@ -79,6 +73,6 @@ def _record(store: Store, project: str, live: set[str], written: set[tuple[str, 
     )
 
 
-def _went_with_its_folder(path: str) -> bool:
-    """Deleting a worktree says nothing about the rules that were in it."""
-    return not os.path.isdir(os.path.dirname(path))
+def _is_no_verdict(path: str) -> bool:
+    """Deleting a worktree, or rolling back a skill, says nothing against the rules in it."""
+    return path.endswith("/SKILL.md") or not os.path.isdir(os.path.dirname(path))

@@ -30,7 +30,8 @@ def add_lesson(
     trigger: str = "",
     check: dict[str, str] | None = None,
     author: str = "",
-) -> None:
+) -> str:
+    """Returns the action as it was stored."""
     action = clean_wording(action, "action", MAX_ACTION)
     trigger = clean_wording(trigger or trigger_for(action), "trigger", MAX_TRIGGER)
     signals = human_signals(store, session)
@@ -64,6 +65,7 @@ def add_lesson(
             },
         )
         record_reflection(store, session, "written")
+    return action
 
 
 def record_reflection(store: Store, session: str, outcome: str) -> None:

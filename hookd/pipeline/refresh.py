@@ -34,6 +34,14 @@ def refresh(store: Store, settings: Settings) -> int:
     return len(stale)
 
 
+def refresh_checkout(store: Store, settings: Settings, root: str, project: str) -> None:
+    """Also takes in what the checkout's instruction files say now."""
+    with store.transaction():
+        note_folder(store, root, project)
+        mark_stale(store, [project])
+        refresh(store, settings)
+
+
 def _given_everywhere(store: Store) -> set[tuple[object, ...]]:
     return {
         (norm.id, norm.level, norm.trigger, norm.action, norm.enforced, norm.tool_check)

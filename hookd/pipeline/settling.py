@@ -77,12 +77,16 @@ def _evidence(standing: Standing, dossier: Dossier) -> list[dict[str, Any]]:
     return [dict(zip(names, rest, strict=True), at=iso(at)) for at, *rest in items]
 
 
+def candidates_for_scope(store: Store) -> list[Candidate]:
+    rows = store.rows(f"SELECT {_CANDIDATE_FIELDS} FROM norms WHERE own_status = 'active'")
+    return list(map(Candidate._make, rows))
+
+
 def settle_scope(store: Store, changed: list[Candidate]) -> set[str]:
     """Returns the projects in which a norm's scope or status changed."""
     if not _bears_on_others(store, changed):
         return set()
-    active = store.rows(f"SELECT {_CANDIDATE_FIELDS} FROM norms WHERE own_status = 'active'")
-    widened = widen(list(map(Candidate._make, active)))
+    widened = widen(candidates_for_scope(store))
     leads = {member: key for key, widening in widened.items() for member in widening.members}
     touched = set()
     for norm_id, project, own_status, *before in store.rows(

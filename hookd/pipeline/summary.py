@@ -7,11 +7,16 @@ from typing import Any, cast
 import orjson
 
 from hookd.config.friction import FrictionSettings
+from hookd.core.actor import actor
+from hookd.core.errors import HookdError
+from hookd.core.project import project_of
 from hookd.core.times import iso
 from hookd.friction.score import Mark, MarkKind, score
 from hookd.harnesses.session import CallKind
+from hookd.pipeline.digest import Job, digest
 from hookd.store.acts import ActRow, acts_of
 from hookd.store.database import Store
+from hookd.store.projects import mark_stale
 
 _COUNTS = {
     "human_prompts": "prompt",
@@ -23,6 +28,7 @@ _COUNTS = {
     "commits": "commit",
 }
 _STORED_COUNTS = ("human_prompts", "corrections", "interrupts", "rejections", "tool_errors")
+_FROM_HEADER = ("harness", "mode", "started_at", "ended_at", "skipped_lines")
 _SCORED = ("interrupt", "rejection", "correction", "tool_error", "commit")
 
 
@@ -94,3 +100,36 @@ def rescore(store: Store, session_id: str, settings: FrictionSettings) -> None:
     )
     document = orjson.dumps(summary).decode()
     store.put("session_summaries", {"session": session_id, "document": document})
+
+
+def summarise_file(path: str, settings: FrictionSettings) -> dict[str, Any]:
+    result = digest(Job(path))
+    if result.header is None:
+        raise HookdError(result.problem)
+    header = result.header
+    session = {
+        "id": header.session_id,
+        "transcript": path,
+        "project": project_of(header.cwd, header.remote) if header.cwd else None,
+        **{name: getattr(header, name) for name in _FROM_HEADER},
+    }
+    once_each = {(act.id, act.kind): act for act in reversed(result.acts)}
+    return summarise(session, list(once_each.values()), settings)
+
+
+def dismiss_correction(
+    store: Store, session: str, line: int, settings: FrictionSettings, *, undo: bool
+) -> None:
+    corrections = [act for act in in_order(acts_of(store, session)) if act.kind == "correction"]
+    chosen = [act.id for act in corrections if act.line == line]
+    if not chosen:
+        lines = ", ".join(str(act.line) for act in corrections) or "none"
+        raise HookdError(f"Line {line} is not a correction. That session's are: {lines}.")
+    with store.decision():
+        for act_id in chosen:
+            if undo:
+                store.execute("DELETE FROM dismissals WHERE act_id = ?", act_id)
+            else:
+                store.put("dismissals", {"act_id": act_id, "at": store.now(), "actor": actor()})
+        rescore(store, session, settings)
+        mark_stale(store, store.column("SELECT project FROM sessions WHERE id = ?", session))

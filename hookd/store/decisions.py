@@ -114,6 +114,14 @@ def decide(store: Store, norm: Norm, kind: str, detail: str = "") -> None:
             _record(store, norm_id, kind, detail)
 
 
+def demote(store: Store, norm: Norm, here: str) -> None:
+    """A norm that was added as global has no project to go back to, so it stays `here`."""
+    with store.decision():
+        store.execute("UPDATE anchors SET project = ? WHERE id = ? AND project = ''", here, norm.id)
+        mark_stale(store, [norm.project])
+        decide(store, norm, "demoted")
+
+
 def edit(store: Store, norm: Norm, *, trigger: str = "", action: str = "") -> None:
     action = clean_wording(action or norm.action, "action", MAX_ACTION)
     trigger = clean_wording(trigger or norm.trigger, "trigger", MAX_TRIGGER)

@@ -10,6 +10,8 @@ from hookd.store.database import Store
 from hookd.store.decisions import anchor
 from hookd.store.projects import mark_stale
 
+_SESSIONS_THAT_MAKE_A_HABIT = 3
+
 
 def record_given(
     store: Store, session: str, project: str, norm_ids: Sequence[str], at: float, since: float
@@ -69,3 +71,8 @@ def record_observed(store: Store, session: str, watches: Sequence[Watch]) -> Non
             session,
         ),
     )
+
+
+def keeps_being_broken(store: Store, norm_id: str) -> bool:
+    broken = store.value("SELECT count(*) FROM deliveries WHERE norm = ? AND broken", norm_id)
+    return bool(broken >= _SESSIONS_THAT_MAKE_A_HABIT)

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from hookd.store.database import Store
@@ -55,7 +56,18 @@ def _norms(rows: list[sqlite3.Row]) -> list[Norm]:
 
 
 def get_norm(store: Store, prefix: str) -> Norm:
-    return _norms(store.rows(f"{_SELECT} WHERE id = ?", store.resolve("norms", prefix, "norm")))[0]
+    return norms_with(store, store.resolve("norms", prefix, "norm"))[0]
+
+
+def norms_with(store: Store, norm_id: str) -> list[Norm]:
+    """The norm with exactly this id, if it still exists."""
+    return _norms(store.rows(f"{_SELECT} WHERE id = ?", norm_id))
+
+
+def waiting(norms: Iterable[Norm]) -> list[Norm]:
+    """The candidates, which agents are not given until the person accepts them, best first."""
+    candidates = [norm for norm in norms if norm.status == "active" and not norm.live]
+    return sorted(candidates, key=lambda n: (-n.confidence - n.promise, -n.last_at, n.id))
 
 
 def all_norms(store: Store) -> list[Norm]:
@@ -94,7 +106,7 @@ def adherence_of(store: Store, norm_id: str) -> dict[str, int]:
         "SELECT result, count(*) FROM deliveries WHERE norm = ? GROUP BY 1", norm_id
     )
     results = dict.fromkeys(("followed", "broken", "not_applicable", "unknown"), 0)
-    return results | {result: count for result, count in counted}
+    return results | {row[0]: row[1] for row in counted}
 
 
 # SQLite writes the JSON, so that listing thousands of norms builds no Python objects.
