@@ -16,6 +16,9 @@ from hookd.store import heartbeats
 from hookd.store.backup import is_replacement
 from hookd.store.database import Store
 
+UNRECORDED = "The daemon cannot write to the database."
+"""Opens the one problem that only the daemon's pulse can carry."""
+
 _SET_ASIDE_SHOWN = 20
 _RECOVERY_SHOWN_FOR = 7 * DAY
 # The rest of the hook's reasons are about its input, and say nothing of hookd's own health.
@@ -56,21 +59,34 @@ class Health(NamedTuple):
 
 def examine(home: Home) -> tuple[Health, Settings]:
     """Like `assess`, but a broken configuration or database is a finding, not an error."""
-    problems = []
     try:
         settings = load_settings(home)
     except (HookdError, OSError) as error:
-        settings = Settings()
-        problems.append(f"The configuration cannot be used. {describe(error)}")
+        health = assess_home(home, Settings())
+        health.problems.insert(0, configuration_problem(error))
+        return health, Settings()
+    return assess_home(home, settings), settings
+
+
+def configuration_problem(error: Exception) -> str:
+    return f"The configuration cannot be used. {describe(error)}"
+
+
+def assess_home(home: Home, settings: Settings) -> Health:
     try:
         with Store(home) as store:
-            health = assess(store, settings)
+            return assess(store, settings)
     except ENVIRONMENT_ERRORS as error:
-        problems.append(f"The database cannot be used. {describe(error)}")
-        waiting = len(names_in(home.waiting_events))
-        paused = os.path.exists(home.paused)
-        health = Health([], [], [], _daemon_state(Pulse(home)), paused, waiting, [])
-    return health._replace(problems=problems + health.problems), settings
+        remedy = " `hookd doctor` restores it." if type(error) is sqlite3.DatabaseError else ""
+        return Health(
+            problems=[f"The database cannot be used. {describe(error)}{remedy}"],
+            warnings=[],
+            passes=[],
+            daemon=_daemon_state(Pulse(home)),
+            paused=os.path.exists(home.paused),
+            waiting_events=len(names_in(home.waiting_events)),
+            set_aside=[],
+        )
 
 
 def assess(store: Store, settings: Settings) -> Health:
@@ -86,6 +102,7 @@ def assess(store: Store, settings: Settings) -> Health:
         *_pass_problems(passes, pulse.is_held),
         _backlog_problem(store, settings, events),
         *hook_faults,
+        pulse.problem if pulse.is_held and pulse.problem.startswith(UNRECORDED) else "",
     ]
     if paused:
         problems = []

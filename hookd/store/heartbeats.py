@@ -44,6 +44,12 @@ def open_runs(store: Store, name: str) -> list[sqlite3.Row]:
     return store.rows("SELECT * FROM pass_runs WHERE name = ? AND outcome IS NULL", name)
 
 
+def last_successes(store: Store) -> dict[str, float]:
+    """When each pass ended, of those whose last run went well."""
+    query = "SELECT name, last_finished FROM passes WHERE last_outcome IN (?, ?)"
+    return dict(store.connection.execute(query, (DID_WORK, NOTHING_TO_DO)))
+
+
 def declare_schedule(store: Store, schedule: Mapping[str, Timing]) -> None:
     """From now on exactly these passes are expected, and each has a deadline."""
     known = store.rows("SELECT name, every, time_limit FROM passes WHERE every IS NOT NULL")

@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing, suppress
 from typing import NamedTuple
 
-from hookd.core.files import FileLock, make_private_folder, remove
+from hookd.core.files import FileLock, make_private_folder, remove, stamp_of
 from hookd.core.home import Home
 from hookd.core.times import iso
 from hookd.store import backup
@@ -103,11 +103,14 @@ def _bring_up_to_date(store: Store, home: Home) -> bool:
             _take_decisions(store, home.database, replace=False)
         elif not has_all_decisions:
             has_all_decisions = _take_decisions(store, home.database, replace=True)
-        # The sweep looks again at each, even one that only an event had announced.
+        # The sweep reads each that has no version, even one that only an event announced.
         paths = damaged.execute("SELECT path, first_read_at FROM transcripts NOT INDEXED")
         store.execute_many(
             "INSERT OR IGNORE INTO transcripts (path, first_read_at) VALUES (?, ?)", paths
         )
+    stamps = store.rows("SELECT id, path, stamp FROM transcripts")
+    grown = [(key,) for key, path, stamp in stamps if stamp_of(path) not in ("", stamp)]
+    store.execute_many("UPDATE transcripts SET version = '' WHERE id = ?", grown)
     mark_stale(store, known_projects(store))
     return has_all_decisions
 

@@ -1,0 +1,215 @@
+"""The running daemon. Its main thread only supervises, and each pass has a thread of its own."""
+
+import os
+import queue
+import signal
+import sqlite3
+import sys
+import time
+from contextlib import suppress
+from functools import partial
+from typing import NoReturn
+
+from hookd import __version__
+from hookd.config.health import HealthSettings
+from hookd.config.settings import load_settings
+from hookd.core.errors import HookdError
+from hookd.core.files import LockBusyError, names_in, stamp_of
+from hookd.core.home import Home
+from hookd.core.times import DAY
+from hookd.daemon import systemd
+from hookd.daemon.attempt import BUSY, PAUSED, attempt
+from hookd.daemon.control import Claim
+from hookd.daemon.logs import log, start_logging
+from hookd.daemon.passes import INGEST, MAINTAIN, SWEEP, WORK, schedule_for
+from hookd.daemon.scheduler import Scheduler
+from hookd.daemon.upgrade import UpgradeWatch
+from hookd.daemon.watcher import SpoolWatcher
+from hookd.daemon.worker import Workers
+from hookd.health.assessment import UNRECORDED, assess_home, configuration_problem
+from hookd.health.heartbeat import describe
+from hookd.store.database import Store
+from hookd.store.heartbeats import last_successes
+
+TICK = 5.0
+_TICK_WHILE_DEAF = 1.0
+_REVIEW_AT_LEAST_EVERY = 70.0
+_STOP_PATIENCE = 8.0
+_LOCK_OUTS_ALLOWED = 2
+_STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+
+
+def serve(home: Home, claim: Claim) -> None:
+    start_logging(home, to_terminal=sys.stderr.isatty())
+    try:
+        daemon = Daemon(home, claim)
+    except (HookdError, OSError) as error:
+        log.error("cannot start", error=describe(error))
+        claim.release(HealthSettings(), f"The daemon cannot start. {describe(error)}")
+        raise
+    try:
+        daemon.run()
+    except Exception as error:
+        log.error("crashed", error=describe(error))
+        raise
+
+
+class Daemon:
+    def __init__(self, home: Home, claim: Claim) -> None:
+        self._home = home
+        self._claim = claim
+        # The one queue that a signal handler may safely use.
+        self._stop_requests: queue.SimpleQueue[int] = queue.SimpleQueue()
+        for number in _STOP_SIGNALS:
+            # Under nohup a hang-up stays ignored.
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, lambda received, _: self._stop_requests.put(received))
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+        self._config_stamp = stamp_of(home.config)
+        self._settings = load_settings(home)
+        self._waits = self._stored_waits()
+        self._upgrade = UpgradeWatch()
+        self._workers = Workers()
+        self._scheduler = Scheduler(self._run_pass)
+        self._watcher = SpoolWatcher(home.waiting_events, partial(self._scheduler.wake, INGEST))
+        self._problem = self._config_problem = self._ingest_error = ""
+        self._review_at = 0.0
+        self._seen_waiting: list[str] = []
+        self._put_off: set[str] = set()
+
+    def run(self) -> None:
+        self._scheduler.follow(schedule_for(self._settings), self._waits)
+        self._watcher.keep_watching()
+        systemd.notify("READY=1")
+        log.info("started", version=__version__, pid=os.getpid())
+        try:
+            while self._claim.is_intact():
+                pause = min(self._tick(), systemd.ping_interval())
+                with suppress(queue.Empty):
+                    number = self._stop_requests.get(timeout=pause)
+                    log.info("stopping", signal=signal.Signals(number).name)
+                    break
+            else:
+                raise HookdError(f"The daemon's files in {self._home.state} were deleted.")
+        finally:
+            systemd.notify("STOPPING=1")
+            all_ended = self._wind_down()
+        self._claim.release(self._settings.health, self._problem)
+        if not all_ended:
+            # Python would wait for ever on the thread of a hung pass.
+            os._exit(0)
+
+    def _stored_waits(self) -> dict[str, float]:
+        """A restart must neither repeat the daily passes nor put them off. The others run now."""
+        try:
+            with Store(self._home) as store:
+                finished = last_successes(store)
+        except (LockBusyError, OSError, sqlite3.DatabaseError):
+            # The passes restore the database, or wait for it.
+            return {}
+        return {
+            name: finished[name] + timing.every - time.time()
+            for name, timing in schedule_for(self._settings).items()
+            if name in finished and (timing.every >= DAY or name == "evolve")
+        }
+
+    def _run_pass(self, name: str) -> bool:
+        settings = self._settings
+        timing = schedule_for(settings)[name]
+        work = WORK[name] if name == INGEST else partial(self._workers.run, name, timing.time_limit)
+        try:
+            result = attempt(self._home, settings, name, work)
+        except KeyboardInterrupt:
+            return True
+        self._review_at = 0.0
+        if result.outcome in (BUSY, PAUSED):
+            self._put_off.add(name)
+        if result.restored:
+            for other in (INGEST, SWEEP, MAINTAIN):
+                self._scheduler.wake(other)
+        if name == INGEST:
+            self._ingest_error = result.error
+            if result.was_locked_out and self._scheduler.failures(INGEST) >= _LOCK_OUTS_ALLOWED:
+                self._workers.evict()
+            if result.amount and names_in(self._home.waiting_events):
+                self._scheduler.wake(INGEST)
+        return not result.error
+
+    def _tick(self) -> float:
+        """Look after everything once, and return how long to wait before the next time."""
+        if self._scheduler.is_stalled(INGEST):
+            self._restart("ingest is hung")
+        # Only a daemon whose ingest keeps coming round gets this far.
+        systemd.notify("WATCHDOG=1")
+        self._claim.pulse(self._problem)
+        self._scheduler.follow_the_clock()
+        self._follow_configuration()
+        is_watching = self._watcher.keep_watching()
+        self._catch_up()
+        if time.monotonic() >= self._review_at or self._upgrade.is_settling:
+            self._review_at = time.monotonic() + _REVIEW_AT_LEAST_EVERY
+            self._review()
+        return TICK if is_watching else _TICK_WHILE_DEAF
+
+    def _follow_configuration(self) -> None:
+        stamp = stamp_of(self._home.config)
+        if stamp == self._config_stamp:
+            return
+        self._config_stamp, self._review_at = stamp, 0.0
+        try:
+            self._settings, self._config_problem = load_settings(self._home), ""
+        except (HookdError, OSError) as error:
+            self._config_problem = configuration_problem(error)
+            log.error("keeping the last good configuration", error=describe(error))
+            return
+        log.info("configuration read again")
+        self._scheduler.follow(schedule_for(self._settings), {})
+        self._scheduler.wake(MAINTAIN)
+
+    def _catch_up(self) -> None:
+        """On events that the watcher missed, and on passes that had to be put off."""
+        if os.path.exists(self._home.paused):
+            return
+        with suppress(OSError):
+            waiting = names_in(self._home.waiting_events)
+            if waiting and waiting != self._seen_waiting:
+                self._scheduler.wake(INGEST)
+            self._seen_waiting = waiting
+        while self._put_off:
+            self._scheduler.wake(self._put_off.pop())
+
+    def _review(self) -> None:
+        """Leave the verdict where the hook can read it, and restart after an upgrade."""
+        if self._upgrade.is_ready():
+            self._restart("hookd was upgraded")
+        health = assess_home(self._home, self._settings)
+        problems = [problem for problem in health.problems if not problem.startswith(UNRECORDED)]
+        if self._config_problem:
+            problems.insert(0, self._config_problem)
+        is_failing = self._scheduler.failures(INGEST) > self._settings.health.failures_allowed
+        is_on_record = any(each[:2] == (INGEST, "failing") for each in health.passes)
+        if is_failing and not is_on_record:
+            problems.insert(0, f"{UNRECORDED} {self._ingest_error}")
+        problem = problems[0] if problems else ""
+        if problem and not self._problem:
+            log.warning("unhealthy", problem=problem)
+        elif self._problem and not problem:
+            log.info("healthy again")
+        self._problem = problem
+        self._claim.pulse(problem)
+
+    def _wind_down(self) -> bool:
+        self._watcher.stop()
+        self._workers.stop()
+        return self._scheduler.stop(_STOP_PATIENCE)
+
+    def _restart(self, reason: str) -> NoReturn:
+        """Ends even a hung thread, and keeps the process id that a service manager knows."""
+        log.warning("restarting", reason=reason)
+        systemd.notify("WATCHDOG=1")
+        self._wind_down()
+        signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+        if not self._stop_requests.empty():
+            signal.raise_signal(signal.SIGTERM)
+        command = [sys.executable, "-P", "-m", "hookd", "daemon"]
+        os.execve(sys.executable, command, self._claim.hand_down())
