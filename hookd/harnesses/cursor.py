@@ -39,5 +39,13 @@ def fingerprint_of_ends(descriptor: int, length: int) -> int:
     return zlib.crc32(os.pread(descriptor, size, 0) + os.pread(descriptor, size, length - size))
 
 
+def fingerprint_of_all(descriptor: int) -> int:
+    fingerprint = offset = 0
+    while piece := os.pread(descriptor, 64 * _SAMPLE_BYTES, offset):
+        fingerprint = zlib.crc32(piece, fingerprint)
+        offset += len(piece)
+    return fingerprint
+
+
 def _seal(body: bytes) -> str:
     return f"{READER_VERSION}.{zlib.crc32(body):08x}"

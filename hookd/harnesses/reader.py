@@ -88,7 +88,7 @@ class Reader:
         self.place = 0
         self.weight = 0
         """Roughly the bytes that the next part holds."""
-        self._rows_at = rows_at
+        self.rows_at = rows_at
         self._words: dict[Slot, tuple[int, str]] = {}
         self._calls: dict[str, tuple[int, Call]] = {}
         self._messages: list[Message] = []
@@ -131,7 +131,7 @@ class Reader:
         """A fresh reader that has read just one earlier line, to ask for that line's words."""
         fresh = type(self)(self.path, lambda _: [], None, False)
         fresh.place = place
-        for row in self._rows_at(place):
+        for row in self.rows_at(place):
             fresh.read(row)
         return fresh
 
@@ -164,6 +164,9 @@ class Reader:
 
     def agent_called(self, kind: CallKind) -> None:
         self.agent_went_on()
+        self.note_call(kind)
+
+    def note_call(self, kind: CallKind) -> None:
         self.state.agent_did = [*self.state.agent_did[-2:], kind]
 
     def open_call(self, call_id: str, call: Call) -> None:

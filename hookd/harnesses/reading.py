@@ -7,14 +7,18 @@ from collections.abc import Iterator
 from functools import partial
 
 from hookd.harnesses.claude.transcript import ClaudeReader
+from hookd.harnesses.codex.transcript import CodexReader
 from hookd.harnesses.cursor import (
     READER_VERSION,
     Cursor,
+    fingerprint_of_all,
     fingerprint_of_ends,
     read_cursor,
     write_cursor,
 )
 from hookd.harnesses.errors import NotATranscriptError, UnreadableTranscriptError
+from hookd.harnesses.gemini import document
+from hookd.harnesses.gemini.transcript import GeminiReader
 from hookd.harnesses.lines import Block, blocks, rows_at
 from hookd.harnesses.neutral import NeutralReader
 from hookd.harnesses.reader import Reader
@@ -30,10 +34,11 @@ __all__ = [
 ]
 
 _READERS: dict[str, type[Reader]] = {
-    reader.name: reader for reader in (NeutralReader, ClaudeReader)
+    reader.name: reader for reader in (NeutralReader, CodexReader, GeminiReader, ClaudeReader)
 }
 _PART_WEIGHT = 2 * 1024 * 1024
 _PART_FILE_BYTES = 64 * 1024 * 1024
+_MATCHES_NO_FILE = -1
 _LINES_TO_TELL_THE_FORMAT = 1000
 _TRANSCRIPT_NAME = (
     r"(?:rollout-.*|agent-\w+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.jsonl"
@@ -68,13 +73,38 @@ def read_parts(path: str, cursor: str = "", *, calls: bool = True) -> Iterator[S
         try:
             if not stat.S_ISREG(os.fstat(descriptor).st_mode):
                 raise NotATranscriptError(f"{path} is not a regular file.")
-            yield from _read_lines(path, descriptor, read_cursor(cursor), calls)
+            read = _read_document if document.is_document(path, descriptor) else _read_lines
+            yield from read(path, descriptor, read_cursor(cursor), calls)
         finally:
             os.close(descriptor)
     except OSError as error:
         raise UnreadableTranscriptError(
             f"Cannot read {path}: {error.strerror}.", "Check the path and its permissions."
         ) from error
+
+
+def _read_document(
+    path: str, descriptor: int, saved: Cursor | None, calls: bool
+) -> Iterator[Session]:
+    """Older Gemini CLI rewrites one document, so any change means reading all of it again."""
+    fingerprint = fingerprint_of_all(descriptor)
+    if saved and (saved.offset, saved.fingerprint) == (0, fingerprint):
+        reader = GeminiReader(path, lambda _: [], GeminiReader.state_type(**saved.state), calls)
+        yield _part(reader, 0, fingerprint, from_start=False)
+        return
+    reader = GeminiReader(path, lambda _: [], None, calls)
+    from_start = True
+    for line, row in document.rows(descriptor):
+        if reader.weight > _PART_WEIGHT:
+            yield _part(reader, 0, _MATCHES_NO_FILE, from_start)
+            from_start = False
+        reader.place = reader.state.line = line
+        if row is None:
+            reader.state.skipped_lines += 1
+        else:
+            reader.read(row)
+    _require_conversation(reader)
+    yield _part(reader, 0, fingerprint, from_start)
 
 
 def _read_lines(path: str, descriptor: int, saved: Cursor | None, calls: bool) -> Iterator[Session]:
