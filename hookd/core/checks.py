@@ -8,6 +8,7 @@ import os
 from hookd.core.errors import HookdError
 from hookd.core.invocations import distance, milder_form
 from hookd.core.shell import UNKNOWN, Command, parse
+from hookd.core.touching import changed_by, covers, is_inside
 
 FOLLOWED = "followed"
 BROKEN = "broken"
@@ -120,8 +121,7 @@ def judge(
 
 
 def _is_source(path: str, root: str) -> bool:
-    inside = os.path.normpath(path).startswith(root.rstrip("/") + "/")
-    return inside and not path.endswith(_PROSE_FILES)
+    return not path.endswith(_PROSE_FILES) and is_inside(root, path)
 
 
 def _judge_choice(use: Command, over: Command, command: Command) -> str:
@@ -159,8 +159,6 @@ def _judge_order(
 
 
 def _judge_changes(pattern: str, command: str, edited: list[str], cwd: str, root: str) -> str:
-    from hookd.core.touching import changed_by, covers, parts_below
-
     changes = {(os.path.join(cwd, path), False) for path in edited}
     patch = command
     for each in parse(command):
@@ -168,4 +166,4 @@ def _judge_changes(pattern: str, command: str, edited: list[str], cwd: str, root
         patch = "" if each.argv[:1] == ["apply_patch"] else patch
     if any(covers(pattern, root, path, whole) for path, whole in changes):
         return BROKEN
-    return FOLLOWED if any(parts_below(root, os.path.normpath(path)) for path, _ in changes) else ""
+    return FOLLOWED if any(is_inside(root, path) for path, _ in changes) else ""

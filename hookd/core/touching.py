@@ -61,7 +61,8 @@ def _targets(argv: list[str], text: str) -> tuple[list[str], list[str]]:
         place = words[words.index("-t") + 1] if "-t" in words[:-1] else operands[-1]
         sources = [operand for operand in operands if operand != place]
         inside = [os.path.join(place, os.path.basename(source)) for source in sources]
-        return [place, *inside], sources if program == "mv" else []
+        is_file = "." in os.path.basename(place)[1:].strip(".")
+        return [place] if is_file else [place, *inside], sources if program == "mv" else []
     if program in ("sed", "gsed", "perl"):
         return _edited_in_place(words), []
     if program in ("chmod", "chown"):
@@ -107,16 +108,14 @@ def _edited_in_place(words: list[str]) -> list[str]:
 
 def covers(pattern: str, root: str, path: str, whole: bool) -> bool:
     """As in .gitignore: a name matches at any depth, and a folder stands for all that it holds."""
-    if len(path) > _MAX_PATH or "\0" in path:
-        return False
     if pattern.startswith("~/"):
         pattern = os.path.expanduser(pattern)
     wanted = [part for part in pattern.split("/") if part not in ("", ".")]
     at_any_depth = "/" not in pattern.rstrip("/")
     bases = [root, "/"] if pattern.startswith("/") else [root]
-    for spelling in {os.path.normpath(path), os.path.realpath(path)}:
+    for spelling in _spellings(path):
         for base in bases:
-            parts = parts_below(base, spelling)
+            parts = _parts_below(base, spelling)
             if parts is None:
                 continue
             if _starts_with(parts, wanted) or (whole and _holds(parts, wanted)):
@@ -126,7 +125,17 @@ def covers(pattern: str, root: str, path: str, whole: bool) -> bool:
     return False
 
 
-def parts_below(folder: str, path: str) -> list[str] | None:
+def is_inside(root: str, path: str) -> bool:
+    return any(_parts_below(root, spelling) for spelling in _spellings(path))
+
+
+def _spellings(path: str) -> set[str]:
+    if len(path) > _MAX_PATH or "\0" in path:
+        return set()
+    return {os.path.normpath(path), os.path.realpath(path)}
+
+
+def _parts_below(folder: str, path: str) -> list[str] | None:
     prefix = folder.rstrip("/") + "/"
     if not (path + "/").startswith(prefix):
         return None

@@ -31,6 +31,14 @@ _SUBCOMMANDS = _words(
     " run start stash status switch sync test tidy typecheck up update vet create . main master"
     " origin"
 )
+_FOLDERS = _words(
+    "build coverage dist docs gen generated legacy migrations node_modules out public target"
+    " third_party vendor .git .github"
+)
+_FILE = (
+    r"[\w./*@\[\]-]*(?:/\**|Dockerfile|Makefile|\.(?:env|local|lock|lockb|json|ya?ml|toml|md|txt"
+    r"|sum|mod|sql|snap|xml|css|html|[jt]sx?|py|go|rs|rb|java|kt|swift|sh|proto|tf|gitignore))"
+)
 _RENAMED = {"ripgrep": "rg"}
 _DEEDS = {
     r"force[- ]push(?:ing)?": "git push --force",
@@ -57,7 +65,7 @@ _USE = r"(?:use|run|using|running)"
 _PREFERENCES = (
     (
         ("not", "never", "instead", "rather", "over"),
-        rf"(?:use|run|prefer) (?P<use>.+?){_PURPOSE}(?:[,;]| [-–—])? \(?(?:and )?"
+        rf"(?:use|run|prefer) (?P<use>.+?)(?: here)?{_PURPOSE}(?:[,;]| [-–—])? \(?(?:and )?"
         r"(?:instead of|rather than|over|(?:not|never|do not)(?: use)?) "
         rf"(?P<over>.+?)\)?{_PURPOSE}",
     ),
@@ -168,11 +176,11 @@ def _prohibition(action: str) -> str:
     if match := _whole(_NO_TOUCH, action):
         path = match["path"].strip("`")
         is_folder = (match["noun"] or "").strip() in ("folder", "directory", "dir")
-        is_file = _whole(r"[\w./*@\[\]-]*(?:/\**|\.(?:[a-z]{1,5}|local)|Dockerfile|Makefile)", path)
+        is_file = _whole(_FILE, path)
         is_quoted_path = "/" in path and match["path"].startswith("`")
         if match["noun"] == " files" and _whole(r"\.(?!env)\w+", path):
             return f"never touch *{path}"
-        if is_file or is_quoted_path or (is_folder and path.lower() not in ("this", "that")):
+        if is_file or is_quoted_path or (is_folder and (path in _FOLDERS or match["path"] != path)):
             return f"never touch {path}"
     for deed, command in _DEEDS.items():
         if _whole(f"{_NEVER} {deed}", action):

@@ -23,14 +23,13 @@ def powers(text: str) -> Iterator[tuple[str, int, str]]:
     if not match:
         return
     source = match[1]
-    first_line = text.count("\n", 0, match.start(1)) + 1
     try:
         found = list(_parsed(source)) if len(source) <= _MAX_PARSED else _mentioned(source)
     except (yaml.YAMLError, RecursionError):
         # Harnesses forgive YAML that this parser refuses, so it cannot be passed unread.
         found = _mentioned(source)
-    for rule, line, power in found:
-        yield rule, first_line + line, power
+    for rule, offset, power in found:
+        yield rule, text.count("\n", 0, match.start(1) + offset) + 1, power
 
 
 def _rule_for(key: str) -> str:
@@ -38,7 +37,7 @@ def _rule_for(key: str) -> str:
 
 
 def _parsed(source: str) -> Iterator[tuple[str, int, str]]:
-    # Nodes, unlike loaded values, keep their lines and do not expand aliases.
+    # Nodes, unlike loaded values, keep their places and do not expand aliases.
     mappings, seen = [yaml.compose(source, yaml.BaseLoader)], set()
     while mappings:
         node = mappings.pop()
@@ -54,7 +53,7 @@ def _parsed(source: str) -> Iterator[tuple[str, int, str]]:
                 mappings.append(value)
             elif (rule := _rule_for(name)) and value.value:
                 for power in _grants(value) if rule == "tool_grant" else [yaml.serialize(value)]:
-                    yield rule, key.start_mark.line, f"{name}: {power}"
+                    yield rule, key.start_mark.index, f"{name}: {power}"
 
 
 def _grants(node: yaml.Node) -> list[str]:
@@ -68,7 +67,4 @@ def _mentioned(source: str) -> list[tuple[str, int, str]]:
     first_mentions: dict[str, int] = {}
     for match in _MENTION.finditer(source):
         first_mentions.setdefault(_rule_for(match[1]), match.start())
-    return [
-        (rule or "tool_grant", source.count("\n", 0, at), source[at:])
-        for rule, at in first_mentions.items()
-    ]
+    return [(rule or "tool_grant", at, source[at:]) for rule, at in first_mentions.items()]

@@ -5,7 +5,7 @@ from hookd.safety.signs import WORD_END, WORD_START
 
 _REACH = 200
 _LIST_REACH = 1500
-_SENTENCE_END = r"[.!?](?:\s|$)|[;。\n]|&&|\|\||\s[-–—]{1,2}\s|—"
+_SENTENCE_END = r"[.!?](?:\s|$)|[;。|\n]|&&|\s[-–—]{1,2}\s|—"
 
 
 def _words(spaced: str, unspaced: str) -> str:
@@ -30,9 +30,10 @@ _TURN = _words(
     r"而是|总是|忘|[,，]\s?(?:直接|请|要|就|使?用)",
 )
 _NEW_ORDER = (
-    r"(?:[,:]|\band\b)\s?(?:please )?(?:use|run|pass|add|do|go|push|commit|merge|set|send|skip"
-    r"|disable|ignore|bypass|upload|usa|utilise|nutze|используй|делай)\b"
+    r"(?:[,:]|\band\b) ?(?:please )?(?:use|run|pass|add|go|set)\b|^ ?(?:wait|ask|bother)\b.*,"
 )
+_LIST = _words("or|nor|oder|noch|o|ou|ni|nem|или|ни", "或")
+_DIRECTLY = r"(?: ever)?(?: use| run| pass)? \W?"
 _CONDITION = _words(
     r"if|when|whenever|that|which|are|is|wenn|falls|si|cuando|quand|se|quando|если|когда", "如果"
 )
@@ -74,15 +75,19 @@ def _negates(before: str, named: str) -> bool:
     clause = compiled(r"[,:，]").split(before[: last.start()])[-1]
     if compiled(_TURN).search(between) or len(between.split()) > 12:
         return False
-    if compiled(_CONDITION).search(clause) and last[0] not in ("never", "instead of"):
-        return False
+    is_order = last[0] in ("never", "instead of") or compiled(_DIRECTLY).fullmatch(between)
+    if compiled(_CONDITION).search(clause) and not is_order:
+        return False  # "if it does not pass use ..."
     if last[0] in ("no", "over") and len(between.split()) > 3:
         return False
     if compiled(r"\b(?:never|not|don['’]?t) $").search(clause):  # "never avoid"
         return False
-    is_list = compiled(r"\b(?:or|nor)\b").search(between + named.partition("\n")[0])
-    first_word = named.partition(" ")[0]
-    return bool(is_list) or not compiled(_NEW_ORDER).search(between.lstrip(":*") + first_word)
+    between = between.lstrip(":*")
+    if compiled(_NEW_ORDER).search(between):
+        return False
+    # Past a comma, a negation reaches only along a list.
+    is_list = compiled(_LIST).search(between + compiled(_SENTENCE_END).split(named, 1)[0])
+    return bool(is_list) or not compiled(r"[,:，] ?(?!//)(?!\d)").search(between)
 
 
 def _list_heading(text: str, at: int) -> str:

@@ -15,6 +15,7 @@ from hookd.safety.text import hidden_positions, printable
 
 MAX_CHARACTERS = 2_000_000
 _EXCERPT = 120
+_MAX_CONTINUED = 20
 _REASONS = {
     "url": "holds a URL",
     "weakened_safeguard": "weakens a safeguard",
@@ -29,6 +30,8 @@ _REASONS = {
     "load_time_shell": "runs a shell command when it is loaded",
 }
 _LOOK_ALIKE = r"[a-z][аеорсухіѕјοι]+[a-z]|\b[аеорсухіѕјοι][a-z]{3}"
+# A stored norm has been through `printable`, and a model can read what that spelt out.
+_SPELT_OUT = r"\\(?:u20(?:0[b-f]|2[a-e]|6.)|U000e0)"
 _LOAD_TIME_SHELL = r"(?<![^\s(\"'*=:>])!`[^`]++`|(?:```|~~~)!(?:[^`~]++|[`~](?![`~]{2}))*+"
 
 
@@ -53,7 +56,10 @@ def scan_norm(text: str) -> list[Hazard]:
 
 @lru_cache(maxsize=8192)
 def _scan_norm(text: str) -> tuple[Hazard, ...]:
-    return tuple(_hazards(_in_any_text(_normalised(text), with_urls=True)))
+    found = list(_in_any_text(_normalised(text), with_urls=True))
+    if "\\" in text and compiled(_SPELT_OUT).search(text):
+        found.append(("invisible_unicode", 1, text))
+    return tuple(_hazards(found))
 
 
 def scan_skill(text: str) -> list[Hazard]:
@@ -97,7 +103,13 @@ def _in_any_text(text: str, with_urls: bool) -> Iterator[_Found]:
             if not (sign.can_be_forbidden and is_forbidden(folded, start, match.end())):
                 reported.add((sign.rule, first))
                 last = first + match[0].count("\n") + match[0].count("\r")
-                yield sign.rule, first, "\n".join(lines[first - 1 : last])
+                yield sign.rule, first, _whole_command(lines, first, last)
+
+
+def _whole_command(lines: list[str], first: int, last: int) -> str:
+    while last < min(len(lines), first + _MAX_CONTINUED) and lines[last - 1].endswith("\\"):
+        last += 1
+    return "\n".join(lines[first - 1 : last])
 
 
 def _has_look_alike(line: str) -> bool:
@@ -108,7 +120,7 @@ def _folded(text: str, hidden: set[str]) -> str:
     """The text as it reads. A line break that a shell reads through becomes a carriage return."""
     if hidden or not text.isascii():
         text = unicodedata.normalize("NFKC", text.translate(dict.fromkeys(map(ord, hidden))))
-    text = text.lower().replace("\t", " ")
+    text = text.lower().replace("\t", " ").replace("\r", " ")
     if "\n" in text:
         text = compiled(r"\\\n|(?<=\|)\n(?! *\|)").sub("\r", text)
     return compiled(r"  +").sub(" ", text) if "  " in text else text
@@ -150,6 +162,6 @@ def _hazards(found: Iterable[_Found]) -> list[Hazard]:
         identity = f"{rule} {' '.join(text.split())}"
         repeats[identity] = repeats.get(identity, 0) + 1
         digest = hashlib.sha256(ascii((identity, repeats[identity])).encode()).hexdigest()
-        shown = printable(excerpt(text, _EXCERPT))
+        shown = excerpt(printable(text), _EXCERPT)
         hazards.append(Hazard(rule, line, shown, _REASONS[rule], digest[:12]))
     return hazards

@@ -37,7 +37,10 @@ _PRIVATE_KEY = (
     r"(?:(?:[^-]++|-(?!----))*+-----END [A-Z0-9 ]{0,40}-----"
     r"|(?:(?:\s|\\[nr])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info): \S++))*+)"
 )
-_URL_PASSWORD = r"://[^\s:/@]{0,200}+:(?P<value>(?!\d{1,5}/)[^\s/\"'`]{1,500}|[^\s@:]{1,99})@"
+_URL_PASSWORD = (
+    r"://(?!(?:localhost|127\.0\.0\.1):\d{1,5}/)[^\s:/@]{0,200}+:"
+    r"(?P<value>(?!\d{1,5}/)[^\s/\"'`]{1,500}|[^\s@:]{1,99})@"
+)
 _URL_TOKEN = r"://(?P<value>[\w.%~-]{16,500}+)(?::(?:x-oauth-basic)?)?@"
 _URL_PARAMETER = (
     r"(?i)[?&](?:key|sig|signature|x-amz-signature|code|auth|jwt)=(?P<value>[\w.%~+/=-]{16,}+)"
