@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -78,3 +79,12 @@ def hookd():
         return result
 
     return run
+
+
+@pytest.fixture
+def world(store, clock, hookd, repo, tmp_path):
+    from tests.world import World
+
+    # The processes that it starts use the real time.
+    clock.now = time.time()
+    return World(store, hookd, repo, tmp_path / "transcripts")
