@@ -30,22 +30,34 @@ _REMEDY = "Check that it is installed and signed in, and that it answers when yo
 _GARBLED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
+class AgentError(HookdError):
+    """`cause` is in hookd's words. `said` is in the agent's, and so may quote the prompt."""
+
+    def __init__(self, agent: str, cause: str, said: str = "", remedy: str = _REMEDY) -> None:
+        self.without_quote = f"`{excerpt(agent, 80)}` failed: {cause}."
+        quote = " ".join(redact(said[-4000:]).split())[-300:]
+        super().__init__(f"{self.without_quote} {quote}".rstrip(), remedy)
+
+
 class Reply(NamedTuple):
     text: str
     cost: float | None
     """In US dollars, or None where the agent does not say."""
 
 
-def ask(agent: str, prompt: str, *, timeout: float, model: str = "") -> Reply:
+def ask(
+    agent: str, prompt: str, *, timeout: float, model: str = "", stop: threading.Event | None = None
+) -> Reply:
     """One answer from an agent with no tools and no hooks, which leaves no transcript.
 
     A command keeps the person's environment, where its own login is.
     """
     with scratch_folder() as scratch:
         inherited = {} if agent in _DRIVERS else os.environ
-        answer = run(agent, Job(prompt, scratch, model), timeout=timeout, inherited=inherited)
+        job = Job(prompt, scratch, model)
+        answer = run(agent, job, timeout=timeout, stop=stop, inherited=inherited)
     if not answer.text.strip() or "\0" in answer.text or "\ufffd" in answer.text.lstrip()[:1]:
-        raise HookdError(f"{_name(agent)} failed: its answer is empty or is not text.", _REMEDY)
+        raise AgentError(agent, "its answer is empty or is not text")
     return Reply(answer.text.strip(), answer.cost)
 
 
@@ -73,7 +85,7 @@ def run(
     stop: threading.Event | None = None,
     inherited: Mapping[str, str] | None = None,
 ) -> Answer:
-    """Raises HookdError unless the agent ran to its end and said so."""
+    """Raises AgentError unless the agent ran to its end and said so."""
     launch, read = _DRIVERS.get(agent) or (partial(command.launch, agent), command.read)
     try:
         if agent in _DRIVERS and not shutil.which(agent):
@@ -83,20 +95,17 @@ def run(
         done = run_process(
             start.command, stdin=job.prompt, cwd=job.workspace, env=env, timeout=timeout, stop=stop
         )
-        # A harness gives its reason for failing on stdout, so that is read first.
-        try:
-            answer = read(done.stdout, job)
-        except _GARBLED:
-            answer = None
-        if done.status:
-            last_words = redact(done.stderr[-4000:]).strip()[-300:] or "no message"
-            raise HookdError(f"it exited with status {done.status} ({last_words})")
-        if answer is None:
-            raise HookdError("its output could not be understood")
     except HookdError as error:
-        raise HookdError(f"{_name(agent)} failed: {excerpt(str(error), 400)}.", _REMEDY) from None
+        raise AgentError(agent, str(error)) from None
+    # A harness gives its reason for failing on stdout, so that is read before its status.
+    try:
+        answer = read(done.stdout, job)
+    except HookdError as error:
+        raise AgentError(agent, "it reported an error", str(error)) from None
+    except _GARBLED:
+        answer = None
+    if done.status:
+        raise AgentError(agent, f"it exited with status {done.status}", done.stderr)
+    if answer is None:
+        raise AgentError(agent, "its output could not be understood")
     return answer._replace(text=answer.text.encode(errors="replace").decode())
-
-
-def _name(agent: str) -> str:
-    return f"`{excerpt(agent, 80)}`"

@@ -1,0 +1,46 @@
+"""A skill as an agent under test is given it, which is without its cases."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from hookd.skills.document import text_of
+from hookd.skills.places import Place
+from hookd.skills.revision import MAIN, Files, revision_of
+
+CASES_FOLDER = "evals"
+
+
+@dataclass(frozen=True)
+class Version:
+    files: Files
+    """Empty for no skill at all."""
+
+    @cached_property
+    def hash(self) -> str:
+        return revision_of(self.files)
+
+    @property
+    def text(self) -> str:
+        return text_of(self.files.get(MAIN, b""))
+
+
+NO_SKILL = Version({})
+
+
+def version_of(files: Files, folder: str, case_files: Collection[Path] = ()) -> Version:
+    hidden = {os.path.relpath(path, folder) for path in case_files}
+    shown = {
+        path: content
+        for path, content in files.items()
+        if path not in hidden
+        and not path.startswith(f"{CASES_FOLDER}/")
+        and os.path.basename(path) != "evals.json"
+    }
+    return Version(shown) if MAIN in shown else NO_SKILL
+
+
+def skill_key(place: Place) -> str:
+    return "\n".join(place)
