@@ -4,7 +4,21 @@ import os
 
 from hookd.core.errors import HookdError
 
-# Each is set in the shell that a harness gives its agent.
+_PERSON_ONLY = {
+    "norms": "add edit confirm pin promote demote enforce review import",
+    "team": "init share vote accept trust",
+    "proposals": "approve waive apply",
+    "skills": "rollback",
+    "sessions": "dismiss",
+    "projects": "include purge move",
+    "": "resume uninstall",
+}
+# The commands that `hookd install` has a harness ask about, before its agent runs one.
+PERSON_ONLY = [
+    f"{group} {verb}".strip() for group, verbs in _PERSON_ONLY.items() for verb in verbs.split()
+]
+
+# Each is set in the shell that a harness gives its agent. Cursor's and OpenCode's are unobserved.
 _AGENT_VARIABLES = {
     "CLAUDECODE": "claude",
     "CODEX_THREAD_ID": "codex",

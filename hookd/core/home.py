@@ -25,6 +25,7 @@ class Home:
         self.hook_trouble = f"{state}/trouble"
         self.paused = f"{state}/paused"
         self.exclusions = f"{state}/excluded.json"
+        self.installation = f"{state}/installation.json"
         self.log = f"{state}/daemon.log"
 
     @staticmethod

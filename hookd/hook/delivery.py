@@ -4,6 +4,7 @@ import sys
 import time
 
 from hookd.core.home import Home
+from hookd.hook import wire
 from hookd.hook.answer import instructions, uncovered, within_budget
 from hookd.hook.marks import OFFERED, Marks, file_name
 from hookd.hook.payload import Event
@@ -63,5 +64,7 @@ def _offer(home: Home, event: Event, answer: "Answer", record: dict[str, object]
             import shlex
 
             record["offered"] = session
-            return str(text).replace(COMMAND_PLACEHOLDER, shlex.quote(sys.argv[0]))
+            # The harness's allow rule matches the command only as the installer spelt it.
+            command = (wire.read(home.installation) or {}).get("command") or sys.argv[:1]
+            return str(text).replace(COMMAND_PLACEHOLDER, shlex.join(command))
     return ""

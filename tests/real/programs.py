@@ -145,7 +145,6 @@ class Codex(Program):
         conversation.press("", "")
         if "Trust all" in conversation.screen:
             conversation.press("2", "Enter")
-            conversation.wait_until(lambda: "Trust all" not in conversation.screen)
         conversation.wait_for(self.ready)
 
 
