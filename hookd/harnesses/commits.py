@@ -8,7 +8,7 @@ import re
 
 from hookd.core.shell import commands
 
-_MENTION = re.compile(r"\bgit\b[^\n;&|]{0,300}?\scommit\b")
+_MENTION = re.compile(r"git\b[^\n;&|]{0,300}? commit\b")
 _ANNOUNCEMENT = re.compile(r"\[[^\s\]][^\n\]]{0,200} [0-9a-f]{7,40}\] ")
 _FAILURE = (
     r"(?im)nothing (?:added )?to commit|no changes added|^(?:fatal|error|aborting)\b|\bfailed\b"
@@ -18,7 +18,7 @@ _VALUED_GIT_OPTIONS = ("-C", "-c", "--git-dir", "--work-tree")
 
 
 def made_commit(command: str, output: str, succeeded: bool) -> bool:
-    if "commit" not in command or not _MENTION.search(command):
+    if not _MENTION.search(command):
         return False
     if _ANNOUNCEMENT.search(output):
         return True

@@ -1,5 +1,7 @@
 """Who wrote the text in a row of Claude Code's that has the role of the user."""
 
+import re
+
 from hookd.harnesses.rows import Row, table, text
 from hookd.harnesses.session import Channel
 from hookd.harnesses.wrappers import own_words
@@ -14,10 +16,12 @@ _HARNESS_TEXT = (
     "Base directory for this skill:",
     "Your task is to create a detailed summary of the conversation",
     "[Request interrupted by user",
+    '{"task_id":',
     "Unknown skill: ",
     "Unknown slash command: ",
 )
 _HARNESS_LINES = ("Tool loaded.", "Warmup", "Continue from where you left off.")
+_COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
 _COMMAND_TAGS = ("<command-message>", "<command-name>")
 
 
@@ -46,7 +50,7 @@ def typed_words(row: Row, parts: list[str], channel: Channel) -> tuple[str, Chan
     if words.startswith(_HARNESS_TEXT):
         return "", channel
     if not words.startswith(_COMMAND_TAGS):
-        return words, channel
+        return words, "command" if channel != "feedback" and _COMMAND.match(words) else channel
     # A built-in command such as /model puts its name first, and says nothing to the agent.
     if origin_of(row) != "human" and words.startswith("<command-name>"):
         return "", channel

@@ -2,12 +2,14 @@
 
 import os
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from hookd.harnesses.claude.prompts import is_harness_row, is_headless, typed_words
+from hookd.harnesses.claude.skimming import Skimmer
 from hookd.harnesses.claude.tools import INTERRUPT_MARKERS, call_of, failure_of, feedback_of
 from hookd.harnesses.reader import MAX_NAME, MAX_PATH, Reader, Slot, State
 from hookd.harnesses.rows import Row, checksum, moment, table, tables, text, text_parts
-from hookd.harnesses.session import Channel
+from hookd.harnesses.session import Channel, Session
 from hookd.harnesses.wrappers import own_words
 
 _SKILL_BODY = "Base directory for this skill:"
@@ -20,9 +22,10 @@ class ClaudeState(State):
     unanswered_parent: int = 0
     """A checksum of the last prompt's parent, until the agent replies."""
     waiting: list[list[int]] = field(default_factory=list)
-    """The place, line and checksum of each message typed mid-turn; 0 if it is not to count."""
+    """The place, line and checksum of each message typed mid-turn."""
     delivered: list[list[int]] = field(default_factory=list)
     """Those that left the queue, and may yet get a row of their own."""
+    delivered_at: float = 0.0
 
 
 class ClaudeReader(Reader):
@@ -30,6 +33,7 @@ class ClaudeReader(Reader):
     state_type = ClaudeState
     state: ClaudeState
     _enqueued: tuple[str, Channel, float] = ("", "queued", 0.0)
+    _timed_place = -1
 
     @staticmethod
     def recognises(row: Row) -> bool:
@@ -48,6 +52,29 @@ class ClaudeReader(Reader):
             self._read_queue(row)
         elif "role" in table(row.get("message")):
             self.state.has_strange_rows = True
+
+    @cached_property
+    def _skimmer(self) -> Skimmer:
+        return Skimmer(self)
+
+    def skim(self, block: bytes, start: int, end: int, base: int) -> int:
+        state = self.state
+        is_awaiting = state.calls_to_report or state.delivered or "skill" in state.places
+        if self.all_calls or is_awaiting or not (state.cwd and state.started_at):
+            return start
+        start, replied = self._skimmer.skim(block, start, end, base)
+        if replied:
+            state.stop, state.unanswered_parent = "none", 0
+        return start
+
+    def take_part(self) -> Session:
+        if self._skimmer.last_turn > self._timed_place:
+            self.set_time(self.replay(self._skimmer.last_turn).state.now)
+        return super().take_part()
+
+    def set_time(self, value: object) -> None:
+        self._timed_place = self.place
+        super().set_time(value)
 
     def words_for(self, slot: Slot) -> str:
         return super().words_for(slot) or (self._enqueued[0] if slot == "previous" else "")
@@ -77,7 +104,9 @@ class ClaudeReader(Reader):
         state.unanswered_parent = 0
         if row["message"].get("model") == "<synthetic>":
             return
-        self._flush_delivered()
+        # The reply that was under way when the queue was emptied can be written after that.
+        if state.delivered and state.now >= state.delivered_at:
+            self._flush_delivered()
         if "skill" in state.places:
             self._add_skill(row, self.recall("skill"))
         is_own = not self._is_inline_subagent(row)
@@ -168,38 +197,38 @@ class ClaudeReader(Reader):
     def _read_queue(self, row: Row) -> None:
         """Follow the queue, because older versions keep no other trace of a mid-turn message."""
         state, operation = self.state, row.get("operation")
-        words, channel = typed_words(row, text_parts(row.get("content")), "queued")
         if operation == "enqueue":
-            self._enqueued = (words, channel, moment(row.get("timestamp")))
-            state.waiting.append([self.place, state.line, checksum(words)])
-            del state.waiting[:-_MAX_QUEUED]
-        elif operation == "popAll":
-            state.waiting.clear()
-        elif operation in ("dequeue", "remove") and state.waiting:
-            marks = [mark for _, _, mark in state.waiting]
-            mark = checksum(words) if "content" in row else marks[0]
-            entry = state.waiting.pop(marks.index(mark) if mark in marks else 0)
-            # Versions that give a reason also write an attachment for whatever was delivered.
-            if operation == "remove" and entry[2] and "reason" not in row:
-                state.delivered = [*state.delivered[-_MAX_QUEUED:], entry]
+            words, channel = typed_words(row, text_parts(row.get("content")), "queued")
+            # A bare command here may be a built-in one, such as /model.
+            if words and (channel != "command" or " " in words):
+                self._enqueued = (words, channel, moment(row.get("timestamp")))
+                state.waiting.append([self.place, state.line, checksum(words)])
+                del state.waiting[:-_MAX_QUEUED]
+        elif operation == "dequeue":
+            del state.waiting[:1]
+        elif operation == "remove" and state.waiting and "reason" not in row:
+            # The row does not say which message left, but the agent is given all of them at once.
+            state.delivered = (state.delivered + state.waiting)[-_MAX_QUEUED:]
+            state.waiting, state.delivered_at = [], moment(row.get("timestamp"))
+        elif operation in ("remove", "popAll"):
+            # Taken back for editing, or a version that writes an attachment for each delivery.
+            state.waiting = []
 
     def _strike_from_queue(self, words: str) -> None:
-        if self.state.waiting or self.state.delivered:
-            mark = checksum(words)
-            for entry in self.state.delivered + self.state.waiting:
-                if entry[2] == mark:
-                    entry[2] = 0
+        for queue in (self.state.delivered, self.state.waiting):
+            for entry in queue:
+                if entry[2] == checksum(words):
+                    queue.remove(entry)
                     return
 
     def _flush_delivered(self) -> None:
         state = self.state
         delivered, state.delivered = state.delivered, []
         for place, line, mark in delivered:
-            if mark:
-                words, channel, at = self.replay(place)._enqueued
-                if message := self.add_message(f"queued:{at}:{mark:08x}", words, channel):
-                    message.line, message.at = line, at or message.at
-                    state.places["previous"] = place
+            words, channel, at = self.replay(place)._enqueued
+            if message := self.add_message(f"queued:{at}:{mark:08x}", words, channel):
+                message.line, message.at = line, at or message.at
+                state.places["previous"] = place
 
     def _add_skill(self, row: Row, name: str, folder: str = "") -> None:
         self.state.places.pop("skill", None)

@@ -28,7 +28,7 @@ _KINDS: dict[str, CallKind] = {
 # Inside a script, a patch's line ends are still escaped.
 _PATCHED_PATH = re.compile(r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): ([^\r\n\\]{1,4096})")
 _SCRIPT_COMMAND = re.compile(
-    r"""\bcmd["']?\s*+:\s*+("(?:[^"\\]++|\\.)*+"|'[^']*+'|`[^`]*+`)""", re.DOTALL
+    r"""cmd["']?\s*+:\s*+("(?:[^"\\]++|\\.)*+"|'[^']*+'|`[^`]*+`)""", re.DOTALL
 )
 _EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,10})$", re.MULTILINE)
 _PROCESS = re.compile(r"^Process running with session ID (\d{1,20})$", re.MULTILINE)

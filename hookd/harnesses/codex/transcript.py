@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 
 from hookd.harnesses.codex import tools
+from hookd.harnesses.codex.skimming import irrelevant_lines
 from hookd.harnesses.reader import MAX_NAME, MAX_PATH, Call, Reader, State
 from hookd.harnesses.rows import Row, checksum, table, tables, text, text_parts
 from hookd.harnesses.session import Outcome
@@ -65,6 +66,12 @@ class CodexReader(Reader):
         elif "payload" not in row:
             self._read_response(row, None)
 
+    def skim(self, block: bytes, start: int, end: int, base: int) -> int:
+        if self.state.has_conversation and not self.all_calls:
+            count, start = irrelevant_lines(block, start, end)
+            self.state.line += count
+        return start
+
     def _read_header(self, meta: Row, timestamp: object) -> None:
         state = self.state
         state.scope = text(meta.get("id"))[:MAX_NAME]
@@ -73,11 +80,12 @@ class CodexReader(Reader):
         self.set_time(timestamp)
         state.session_id = state.scope
         source, git = meta.get("source"), table(meta.get("git"))
-        if isinstance(source, dict) or meta.get("thread_source") == "subagent":
+        spawn = table(table(table(source).get("subagent")).get("thread_spawn"))
+        parent = meta.get("session_id") if meta.get("session_id") != state.scope else None
+        parent = parent or meta.get("parent_thread_id") or spawn.get("parent_thread_id")
+        # A thread that an agent opened for the person to carry on is marked too, but has no parent.
+        if isinstance(source, dict) or (parent and meta.get("thread_source") == "subagent"):
             state.mode = "subagent"
-            spawn = table(table(table(source).get("subagent")).get("thread_spawn"))
-            parent = meta.get("session_id") if meta.get("session_id") != state.scope else None
-            parent = parent or meta.get("parent_thread_id") or spawn.get("parent_thread_id")
             state.session_id = text(parent)[:MAX_NAME] or state.scope
         elif source in ("exec", "mcp") or meta.get("originator") == "codex_exec":
             state.mode = "headless"

@@ -15,6 +15,7 @@ _HARNESS_TEXT = (
     "This is the Gemini CLI. We are setting up",
     "Here is the user's editor context",
     "Here is a summary of changes in the user's editor context",
+    "\nYou are an AI agent that brings the power of Gemini",
     "I ran the following shell command:",
     "User has manually exited Plan Mode",
     "- **Workspace Directories:**",

@@ -1,0 +1,91 @@
+"""Pass over the lines of a Claude Code transcript that need no decoding, which is most of them.
+
+A line is passed over only if it opens exactly as the harness writes such a row, and holds no
+sign of a second row or block. Anything else is decoded, so a new layout costs time, not accuracy.
+Quotes inside JSON strings are escaped, so no transcript's text can imitate these patterns.
+"""
+
+import re
+
+from hookd.harnesses.claude.tools import KINDS
+from hookd.harnesses.reader import MAX_OPEN_CALLS, Reader
+
+_HEAD = re.compile(
+    rb'\{"(?:parentUuid":[^,]*+,"isSidechain":(?:false|(true))[^{]*+\{(?:'
+    rb'(?<="message":\{)(?:'
+    rb'"role":"user","content":\[\{"tool_use_id":"([\w-]{1,99}+)","type":"tool_result","content":'
+    rb'|(?:"model":"[^<"][^"]*+",)?+"id":"[^"]*+","type":"message","role":"assistant",'
+    rb'(?:"model":"[^<"][^"]*+",)?+"content":\[\{"type":"(?:'
+    rb'tool_use","id":"([\w-]{1,99}+)","name":"([\w.-]++)"|text","text":"(?:\\n| )*+'
+    rb'([!#-\[\]-~\xc3-\xe0\xe4-\xf4])|(thinking)"))'
+    rb'|(?<="type":"progress","data":\{)|(?<="attachment":\{)"type":"(?!queued_command))'
+    rb'|parentUuid":[^,]*+,"isSidechain":\w++(?:,"\w++":"[^"]*+")*?,"type":"system"'
+    rb'|type":"queue-operation","operation":"enqueue",[^{<]*+(?<="content":")<task-notification>'
+    rb'|type":"(?!user"|assistant"|attachment"|queue-operation"))'
+)
+_SIDECHAIN, _RESULT, _CALL_ID, _CALL, _TEXT = range(1, 6)
+_SECOND_ROW_OR_BLOCK = re.compile(
+    rb'\{"(?:parentUuid"(?<!\n\{"parentUuid")|type":"queue-op(?<!\n\{"type":"queue-op)'
+    rb'|(?<=\},\{")(?:type":"t(?:ext|ool_)|tool_use_id"|text"))'
+)
+_KINDS = {name.encode(): kind for name, kind in KINDS.items()}
+_CLOSING_BRACE = ord("}")
+
+
+class Skimmer:
+    def __init__(self, reader: Reader) -> None:
+        self.last_turn = -1
+        """The place of the latest reply or result, if that was passed over."""
+        self._reader = reader
+        self._harmless: set[str] = set()
+        """Open calls whose success means nothing."""
+        self._block = b""
+        self._doubt = 0
+
+    def skim(self, block: bytes, start: int, end: int, base: int) -> tuple[int, bool]:
+        """Where the next line to decode starts, and whether the agent replied before it."""
+        state, harmless = self._reader.state, self._harmless
+        open_calls, did, find, head = state.open_calls, state.agent_did, block.find, _HEAD.match
+        end = self._sure_until(block, start, end)
+        is_subagent = state.mode == "subagent"
+        lines, replied = 0, False
+        while (stop := find(b"\n", start, end)) > 0 and block[stop - 1] == _CLOSING_BRACE:
+            if not (match := head(block, start, stop)):
+                break
+            found = match.lastindex
+            if found and found > _SIDECHAIN:
+                if match[_SIDECHAIN] and not is_subagent:
+                    break
+                if found == _RESULT:
+                    call_id = match[_RESULT].decode()
+                    if call_id not in harmless or find(b'"is_error":true', start, stop) > 0:
+                        break
+                    harmless.remove(call_id)
+                    open_calls.pop(call_id, None)
+                elif found == _CALL:
+                    name = match[_CALL]
+                    kind = _KINDS.get(name, "other")
+                    if name == b"Skill" or (kind == "shell" and find(b" commit", start, stop) > 0):
+                        break
+                    call_id = match[_CALL_ID].decode()
+                    open_calls[call_id] = base + start
+                    harmless.add(call_id)
+                    did.append(kind)
+                    if len(open_calls) > MAX_OPEN_CALLS:
+                        self._reader.drop_oldest_call()
+                elif found == _TEXT:
+                    state.places["said"] = base + start
+                replied = replied or found != _RESULT
+                self.last_turn = base + start
+            lines += 1
+            start = stop + 1
+        del did[:-3]
+        state.line += lines
+        return start, replied
+
+    def _sure_until(self, block: bytes, start: int, end: int) -> int:
+        """Searching the block once is far quicker than searching each line."""
+        if block is not self._block or self._doubt < start:
+            doubt = _SECOND_ROW_OR_BLOCK.search(block, start + 1, end)
+            self._block, self._doubt = block, doubt.start() if doubt else end
+        return self._doubt
