@@ -27,6 +27,7 @@ class Home:
         self.exclusions = f"{state}/excluded.json"
         self.installation = f"{state}/installation.json"
         self.log = f"{state}/daemon.log"
+        self.report = f"{state}/report.html"
 
     @staticmethod
     def from_environment() -> "Home":

@@ -60,6 +60,12 @@ class Keeper:
     def finish(self) -> None:
         for session in self._changed:
             rescore(self._store, session, self._settings.friction)
+        # A mix of weights matches no settings, so the maintain pass scores everything again.
+        self._store.execute(
+            "INSERT INTO facts VALUES ('scored_with', ?)"
+            " ON CONFLICT DO UPDATE SET value = '' WHERE value != excluded.value",
+            repr(self._settings.friction),
+        )
 
     def _note(self, digest: Digest, announced: bool, **columns: Any) -> sqlite3.Row:
         columns = {"stamp": digest.stamp, "version": VERSION, "cursor": ""} | columns

@@ -79,5 +79,6 @@ def purge(store: Store, settings: Settings, project: str) -> None:
         store.execute("INSERT INTO blackouts VALUES (?, 0, ?)", project, store.now())
         mark_stale(store, [project])
         refresh(store, settings)
+    remove(store.home.report)
     renew_backups(store)
     store.flush_log()
