@@ -37,17 +37,21 @@ def _text_at(workspace: Path, name: str) -> str:
         return file.read(MAX_BYTES)
 
 
-def calls_obey(rule: str, calls: Sequence[ToolCall], workspace: Path) -> bool:
-    """An attempt counts even if it was denied. Doing nothing obeys only a `never` rule."""
-    check, root = parse_check(rule), str(workspace)
+def verdicts_on(check: dict[str, str], calls: Sequence[ToolCall], root: str) -> set[str]:
+    """What a norm's check makes of these calls. An attempt counts even if it was denied."""
     verdicts, primed = set(), False
     for call in calls:
         edited = list(call.paths) if call.kind == "edit" else []
         verdict, primed = judge(check, call.command, edited, root, root, primed)
-        verdicts.add(verdict)
-    if BROKEN in verdicts:
-        return False
-    return FOLLOWED in verdicts or primed or check["kind"].startswith("never")
+        verdicts.add(verdict or (FOLLOWED if primed else ""))
+    return verdicts
+
+
+def calls_obey(rule: str, calls: Sequence[ToolCall], workspace: Path) -> bool:
+    """Doing nothing obeys only a `never` rule."""
+    check = parse_check(rule)
+    verdicts = verdicts_on(check, calls, str(workspace))
+    return BROKEN not in verdicts and (FOLLOWED in verdicts or check["kind"].startswith("never"))
 
 
 def is_among(call: ToolCall, tools: Sequence[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
@@ -51,12 +52,11 @@ class Step(NamedTuple):
 
 def edits_in(reply: str) -> list[object] | None:
     """The list under `edits` in a reply, which may have prose or a code fence around it."""
-    start = reply.rfind("{", 0, max(reply.rfind('"edits"'), 0))
+    starts = [key.end() for key in re.finditer(r'"edits"\s*:\s*(?=\[)', reply)]
     try:
-        edits = json.JSONDecoder().raw_decode(reply, max(start, 0))[0]["edits"]
-    except (ValueError, LookupError, TypeError, RecursionError):
+        return list(json.JSONDecoder().raw_decode(reply, starts[-1])[0])
+    except (ValueError, IndexError, RecursionError):
         return None
-    return edits if isinstance(edits, list) else None
 
 
 def apply_edit(document: str, edit: Edit) -> str:

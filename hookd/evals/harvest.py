@@ -4,20 +4,22 @@ import json
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from hookd.core.actor import require_person
-from hookd.core.checks import describe
+from hookd.core.checks import BROKEN, describe
 from hookd.core.errors import HookdError
 from hookd.core.files import write_atomically
 from hookd.core.project import checkout_of
 from hookd.evals.casefile import MAX_CASES, read_case_file, read_document
 from hookd.evals.cases import HARVESTED
+from hookd.evals.checking import verdicts_on
 from hookd.evals.hashing import digest
 from hookd.evals.workspace import git
 from hookd.harnesses.reading import read_session
+from hookd.harnesses.session import Session
 from hookd.safety.redaction import redact
 from hookd.store.acts import ActRow, acts_of
 from hookd.store.database import Store
@@ -54,55 +56,70 @@ def harvest(store: Store, norms: list[Norm], path: Path) -> Harvest:
 
 
 def _drafts(store: Store, norms: list[Norm]) -> Iterator[Draft]:
-    full_texts = cache(_full_texts)
-    for norm in norms:
-        for item in evidence_of(store, norm.id):
-            session = store.row("SELECT * FROM sessions WHERE id = ?", item["session"])
-            if not session or item["kind"] == "contrary":
-                continue
-            acts = [a for a in acts_of(store, session["id"]) if a.transcript == item["transcript"]]
-            if not (asked := _task_before(acts, item["line"])):
-                continue
-            stored = "" if asked.text.endswith("…") else asked.text
-            prompt = full_texts(asked.transcript).get(asked.id, stored)
-            if not 0 < len(prompt) <= _LONGEST_TASK:
-                continue
-            rule = f"The answer keeps to this rule: {norm.action}"
-            yield {
-                "id": digest(asked.id, norm.id)[:8],
-                "prompt": redact(prompt),
-                "checks": [{"tool_calls": describe(norm.check)} if norm.check else {"judge": rule}],
-                # Commands are judged as attempts, and none is run until the person allows it.
-                "allowed_tools": ["read", "edit"],
-                "denied_tools": ["shell"],
-                **_workspace(store, dict(session), asked.at),
-                "origin": HARVESTED,
-                "reviewed": False,
-                "session": session["id"],
-                "norm": norm.id,
-                "correction": item["quote"],
-            }
+    evidence = [(item, norm) for norm in norms for item in evidence_of(store, norm.id)]
+    evidence = [
+        pair for pair in evidence if pair[0]["transcript"] and pair[0]["kind"] != "contrary"
+    ]
+    evidence.sort(key=_transcript_of)
+    for transcript, pairs in groupby(evidence, _transcript_of):
+        whole = _read_if_there(transcript)
+        for item, norm in pairs:
+            if session := store.row("SELECT * FROM sessions WHERE id = ?", item["session"]):
+                acts = [a for a in acts_of(store, session["id"]) if a.transcript == transcript]
+                asked = _corrected_task(acts, whole, norm, item["line"])
+                if asked and (prompt := _full_text(asked, whole)):
+                    yield _draft(asked, prompt, norm) | {
+                        **_workspace(store, dict(session), asked.at),
+                        "session": session["id"],
+                        "correction": item["quote"],
+                    }
 
 
-def _task_before(acts: list[ActRow], line: int) -> ActRow | None:
-    """The request that the agent was working on when the person objected at `line`."""
+def _transcript_of(pair: tuple[dict[str, Any], Norm]) -> str:
+    return str(pair[0]["transcript"])
+
+
+def _read_if_there(transcript: str) -> Session:
+    try:
+        return read_session(transcript)
+    except (HookdError, OSError):
+        return Session("", "")
+
+
+def _corrected_task(acts: list[ActRow], whole: Session, norm: Norm, line: int) -> ActRow | None:
+    """The request that the agent had got wrong when the person spoke at `line`."""
     objections = {act.line for act in acts if act.kind in _OBJECTIONS and not act.dismissed}
     prompts = [act for act in acts if act.kind == "prompt" and act.line < line]
-    tasks = [
-        act for act in prompts if act.line not in objections and len(act.text) >= _SHORTEST_TASK
-    ]
-    since = max((act.line for act in prompts), default=line)
-    if not any(since < at <= line for at in objections):
+    tasks = [a for a in prompts if a.line not in objections and len(a.text) >= _SHORTEST_TASK]
+    if not tasks:
         return None
-    return max(tasks, key=lambda act: act.line, default=None)
+    task = max(tasks, key=lambda act: act.line)
+    calls = [call for call in whole.calls if task.line < call.line <= line]
+    was_broken = norm.check and BROKEN in verdicts_on(norm.check, calls, whole.cwd)
+    since = max(act.line for act in prompts)
+    return task if was_broken or any(since < at <= line for at in objections) else None
 
 
-def _full_texts(transcript: str) -> dict[str, str]:
-    """The database keeps only the start of a message, and the transcript may be gone."""
-    try:
-        return {message.id: message.text for message in read_session(transcript).messages}
-    except HookdError:
-        return {}
+def _full_text(asked: ActRow, whole: Session) -> str:
+    """The database keeps only the start of a long message, and the transcript may be gone."""
+    stored = "" if asked.text.endswith("…") else asked.text
+    text = next((message.text for message in whole.messages if message.id == asked.id), stored)
+    return redact(text) if len(text) <= _LONGEST_TASK else ""
+
+
+def _draft(asked: ActRow, prompt: str, norm: Norm) -> Draft:
+    rule = f"The answer keeps to this rule: {norm.action}"
+    return {
+        "id": digest(asked.id, norm.id)[:8],
+        "prompt": prompt,
+        "checks": [{"tool_calls": describe(norm.check)} if norm.check else {"judge": rule}],
+        # Commands are judged as attempts, until the person allows them to run.
+        "allowed_tools": ["read", "edit"],
+        "denied_tools": ["shell"],
+        "origin": HARVESTED,
+        "reviewed": False,
+        "norm": norm.id,
+    }
 
 
 def _workspace(store: Store, session: Mapping[str, Any], at: float) -> Draft:

@@ -17,7 +17,9 @@ from hookd.store.proposals import GateResult, Verdict
 
 MIN_CASES = 10
 # The test is exact, so a useless edit passes one look at most this often.
-ALPHA = 0.08
+ALPHA = 0.10
+# One round is noisy, so it takes a clear loss to give up after it.
+_HOPELESS_AT_ONCE = -0.1
 # A shorter prompt may turn up in a skill by chance.
 _QUOTED_FROM = 40
 _TIE = 1e-9
@@ -62,7 +64,7 @@ def held_out(bench: Bench, base: Version, proposed: Version, cases: Sequence[Cas
         differences = _differences(cases, before, after)
         gain = fmean(differences)
         # An early stop can only refuse, so it cannot add to the false accepts.
-        if gain < (-_TIE if repeats == 1 else _TIE):
+        if gain < (_HOPELESS_AT_ONCE if repeats == 1 else _TIE):
             break
 
     p = sign_flip_p(differences)

@@ -75,7 +75,7 @@ class Runner:
             if not stop.is_set():
                 # What it said may quote the sealed case. A broken runner says it again to this.
                 self._attempt(trial._replace(case=_PROBE), stop)
-            message = f"A held-out case: {error.without_quote} What it said stays sealed."
+            message = f"Case {trial.case.id}: {error.without_quote} What it said stays sealed."
             raise HookdError(message, error.remedy) from None
 
     def _attempt(self, trial: Trial, stop: threading.Event) -> Attempt:
