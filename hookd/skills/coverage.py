@@ -9,14 +9,15 @@ from hookd.skills.revision import MAIN
 from hookd.store.database import Store
 from hookd.store.projects import GLOBAL, checkouts_of, known_projects, mark_stale
 
+# Later evidence may reword a norm without changing it. Only a person's edit ends its coverage.
 _RELEASED = """
 SELECT cited.norm, cited.wording, proposals.project, proposals.path, proposals.checkouts,
        norms.project AS norm_project, norms.scope
 FROM proposals JOIN proposal_norms AS cited ON cited.proposal = proposals.id
 JOIN norms ON norms.id = cited.norm
-WHERE proposals.state = 'applied' AND norms.action = cited.action AND NOT EXISTS (
-    SELECT 1 FROM decisions WHERE norm = cited.norm AND kind = 'edited'
-    AND at > proposals.created_at)
+WHERE proposals.state = 'applied' AND NOT EXISTS (
+    SELECT 1 FROM decisions WHERE norm = cited.norm AND (kind = 'edited' AND at > cited.at
+        OR kind IN ('edited', 'added') AND at >= cited.at AND norms.action != cited.action))
 ORDER BY proposals.rowid, cited.norm
 """
 

@@ -1,7 +1,7 @@
 """Where harnesses look for skills, and how a skill is found again from another checkout."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hookd.core.project import checkout_of, project_of
@@ -46,14 +46,14 @@ def place_of(folder: str) -> Place:
     return Place(project_of(checkout), os.path.relpath(folder, checkout))
 
 
-def folder_at(place: Place, checkouts: Iterable[str]) -> str | None:
+def folder_at(place: Place, checkouts: Sequence[str]) -> str | None:
     """The skill's folder, which need not exist, in the first of the checkouts that still does."""
     if not place.project:
         return place.path
-    for checkout in checkouts:
-        if os.path.exists(f"{checkout}/.git") and project_of(checkout) == place.project:
-            return os.path.normpath(os.path.join(checkout, place.path))
-    return None
+    ours = (c for c in checkouts if os.path.exists(f"{c}/.git") and project_of(c) == place.project)
+    # A project gets another name when it gets a remote, so the first checkout may still do.
+    checkout = next(ours, checkouts[0])
+    return os.path.normpath(f"{checkout}/{place.path}") if os.path.isdir(checkout) else None
 
 
 def main_checkout_of(checkout: str) -> str:

@@ -14,6 +14,7 @@ from hookd.core.errors import HookdError
 from hookd.core.files import FileLock
 from hookd.core.project import checkout_of, root_of
 from hookd.safety.redaction import redact
+from hookd.skills.document import description_changed
 from hookd.skills.ownership import require_writable
 from hookd.skills.places import Place, folder_at, main_checkout_of, place_of
 from hookd.skills.revision import (
@@ -80,6 +81,13 @@ class Proposal:
     @property
     def name(self) -> str:
         return os.path.basename(self.folder)
+
+    @property
+    def changes_description(self) -> bool:
+        return any(
+            path == MAIN and old and new and description_changed({MAIN: old}, {MAIN: new})
+            for path, old, new, _ in self.changes
+        )
 
     def require_open(self) -> None:
         if not self.is_open:
@@ -197,7 +205,7 @@ def revise(
 
 def _save(store: Store, row: dict[str, Any], folder: str, base: Files, files: Files) -> Proposal:
     require_writable(folder)
-    changes, withheld = withhold_secrets(_changes(folder, base, files))
+    changes, withheld = withhold_secrets(changes_between(folder, base, files))
     result = revision_of(changed(base, changes))
     seed = "\n".join([row["id"], row.get("revision", ""), revision_of(base), result])
     version = {
@@ -214,7 +222,7 @@ def _save(store: Store, row: dict[str, Any], folder: str, base: Files, files: Fi
     return get_proposal(store, row["id"])
 
 
-def _changes(folder: str, base: Files, files: Files) -> list[Change]:
+def changes_between(folder: str, base: Files, files: Files) -> list[Change]:
     if MAIN not in files:
         raise HookdError(f"A skill needs a {MAIN}, and the proposed files have none.")
     changes = []

@@ -2,22 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from hookd.core.errors import HookdError
 from hookd.harnesses.session import Act
 from hookd.safety.redaction import redact
+from hookd.skills.inventory import Skill
 from hookd.skills.places import PROJECT_ROOTS, Place, place_of, roots_seen_from
 from hookd.skills.revision import MAIN, current_revision, last_change
 from hookd.store.database import Store
-
-
-class Use(NamedTuple):
-    """How many sessions loaded one revision. None stands for those where it is not known."""
-
-    revision: str | None
-    sessions: int
-    last_at: float
 
 
 def record(store: Store, session_id: str, cwd: str, acts: Sequence[Act]) -> None:
@@ -34,8 +26,8 @@ def record(store: Store, session_id: str, cwd: str, acts: Sequence[Act]) -> None
         earliest = min(session["started_at"], act.at) if session["harness"] == "gemini" else act.at
         place = _place(folder, cwd, session["project"])
         store.execute(
-            "INSERT OR IGNORE INTO skill_uses VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            *(session_id, act.id, redact(act.detail), place.project, redact(place.path)),
+            "INSERT OR IGNORE INTO skill_uses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            *(session_id, act.id, *map(redact, (act.detail, folder, *place))),
             *(_revision_throughout(store, folder, earliest, act.at), act.line, act.at),
         )
 
@@ -81,10 +73,21 @@ def _revision_throughout(store: Store, folder: str, start: float, end: float) ->
         return None
 
 
-def uses_of(store: Store, place: Place) -> list[Use]:
+def uses_of(store: Store, folder: str) -> dict[str | None, int]:
+    """How many sessions loaded each revision. None stands for those where it is not known."""
     rows = store.rows(
-        "SELECT revision, count(DISTINCT session), max(at) FROM skill_uses"
-        " WHERE project = ? AND path = ? GROUP BY revision ORDER BY 3",
-        *place,
+        "SELECT revision, count(DISTINCT session) AS sessions FROM skill_uses"
+        " WHERE folder = ? OR project = ? AND path = ? GROUP BY revision ORDER BY min(at)",
+        *(folder, *place_of(folder)),
     )
-    return [Use._make(row) for row in rows]
+    return {row["revision"]: row["sessions"] for row in rows}
+
+
+def sessions_using(store: Store, skill: Skill) -> tuple[int, float | None]:
+    """How many, and when last. A plugin's skill goes by name, since each version has a folder."""
+    sessions, last_at = store.rows(
+        "SELECT count(DISTINCT session), max(at) FROM skill_uses"
+        " WHERE folder = ? OR project = ? AND path = ? OR name = ? AND instr(name, ':')",
+        *(skill.folder, *place_of(skill.folder), skill.name),
+    )[0]
+    return sessions, last_at

@@ -57,8 +57,8 @@ def save_citations(store: Store, proposal_id: str, citations: Iterable[Citation]
     for norm, action, wording, evidence in citations:
         anchor(store, norm)
         store.execute(
-            "INSERT OR REPLACE INTO proposal_norms VALUES (?, ?, ?, ?, ?)",
-            *(proposal_id, norm, action, wording, json.dumps(evidence)),
+            "INSERT OR REPLACE INTO proposal_norms VALUES (?, ?, ?, ?, ?, ?)",
+            *(proposal_id, norm, action, wording, json.dumps(evidence), store.now()),
         )
 
 

@@ -34,6 +34,7 @@ CREATE TABLE proposal_norms (
     action TEXT NOT NULL,                    -- the norm's wording at the time
     wording TEXT NOT NULL,                   -- how the skill puts it
     evidence TEXT NOT NULL,                  -- JSON: project, session, line, quote, steps
+    at REAL NOT NULL,
     PRIMARY KEY (proposal, norm)
 );
 CREATE INDEX proposal_norms_by_norm ON proposal_norms (norm);
@@ -80,14 +81,16 @@ CREATE TABLE skill_uses (
     session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
     act_id TEXT NOT NULL,
     name TEXT NOT NULL,
+    folder TEXT NOT NULL,                    -- '' where it is not known
     project TEXT NOT NULL,                   -- with path, as in proposals
-    path TEXT NOT NULL,                      -- '' where the folder is not known
+    path TEXT NOT NULL,
     revision TEXT,                           -- NULL where it cannot be known
     line INTEGER NOT NULL,
     at REAL NOT NULL,
     PRIMARY KEY (session, act_id)
 ) WITHOUT ROWID;
 CREATE INDEX skill_uses_by_skill ON skill_uses (path, project);
+CREATE INDEX skill_uses_by_folder ON skill_uses (folder);
 
 -- It never holds a transcript's text, since nothing can be taken out of it.
 CREATE TABLE audit (
