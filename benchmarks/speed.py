@@ -28,6 +28,13 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.json*"):
             try: orjson.loads(line)
             except ValueError: pass
 """
+# A child's peak starts at its parent's size, so a small process stands between.
+PEAK_MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(peak * (1 if sys.platform == "darwin" else 1024) / 1e6)
+"""
 STORES = {"small": (400, 300, 3), "large": (50_000, 5_000, 200)}
 COMMANDS = """
 --help
@@ -68,7 +75,6 @@ report
 class Cost(NamedTuple):
     cpu: float
     wall: float
-    megabytes: float
 
 
 class User:
@@ -93,8 +99,7 @@ class User:
         # These two exit 1 to say that hookd is not installed here.
         if process.returncode > (command[-1] in ("health", "doctor")):
             sys.exit(f"{shlex.join(command)} failed:\n{errors}")
-        peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-        return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - started, peak)
+        return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - started)
 
     def against_bare(self, runs: int, command, stdin=lambda _: "") -> str:
         """The two take turns, so that whatever else the machine does falls on both."""
@@ -124,8 +129,8 @@ def user_with(store: str, work: Path) -> User:
 
 
 def time_hooks(user: User) -> None:
-    norm = next(each["id"] for each in user.listing("norms") if each["check"])
-    user.cost([HOOKD, "norms", "enforce", norm])
+    norm = user.listing("norms")[0]["id"]
+    user.cost([HOOKD, "norms", "enforce", norm, "--check", "prefer pnpm over npm"])
     extras = {
         "prompt": "Add a settings page with a form, and run the tests before you commit",
         "tool_name": "Bash",
@@ -183,9 +188,9 @@ def time_giant(source: Path, work: Path) -> None:
     workloads.write_giant(source, giant, 1000)
     user, scan = User(work / "giant"), [HOOKD, "scan", str(giant)]
     shutil.rmtree(user.env["HOOKD_HOME"], ignore_errors=True)
-    whole = user.cost(scan)
+    peak = subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, *scan], env=user.env)
     print(f"\none transcript of {giant.stat().st_size / 1e6:.0f} MB")
-    print(f"  first scan {whole.wall:.1f} s, peak memory {whole.megabytes:.0f} MB")
+    print(f"  peak memory of a first scan: {float(peak):.0f} MB")
     with giant.open("rb") as file:
         more = workloads.with_fresh_ids(b"".join(file.readlines(100_000)), 0xFFFF)
     with giant.open("ab") as file:
