@@ -87,7 +87,7 @@ def _events_in(paths: list[str]) -> Iterator[_Event]:
                 # The round trip replaces half characters, which SQLite would refuse.
                 text = json.dumps(json.load(file), ensure_ascii=False).encode(errors="replace")
             yield validate(_Event, json.loads(text), path)
-        except (FileNotFoundError, ValueError, HookdError):
+        except (FileNotFoundError, ValueError, RecursionError, HookdError):
             # A power cut can leave an event empty. The sweep finds its transcript anyway.
             continue
 
