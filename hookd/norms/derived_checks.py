@@ -27,7 +27,7 @@ _QUOTED_PROGRAMS = _PROGRAMS | _words(
 )
 _SUBCOMMANDS = _words(
     "add amend apply build check checkout ci clean clippy commit compose deploy destroy dev diff"
-    " down fetch fmt format install lint merge mod pip pr publish pull push rebase reset restore"
+    " down fetch fmt format install lint merge mod pip pr publish pull push rebase reset restore rm"
     " run start stash status switch sync test tidy typecheck up update vet create . main master"
     " origin"
 )
@@ -55,6 +55,9 @@ _NEVER = r"(?:never|do not|don['’]?t|must not|avoid|stop)(?: ever)?"
 _ASIDE = (
     r"(?i)^(?:(?:please|always|only|we|you|should|must|just),? )+"
     r"|(?: (?:here|please|ever|always|everywhere|in this (?:repo|repository|project)))*[.!。]*$"
+)
+_REASON = (
+    r"(?i),? (?:because|since|as) (?:it|they|that|we)\b(?!.*\b(?:unless|except|but|if|when)\b).*"
 )
 _PURPOSE = (
     r"(?: (?:for|to) (?:install\w*|manag\w+|packages?|dependenc\w+|search\w*|all"
@@ -114,7 +117,7 @@ _NO_TOUCH = (
     r" ?(?:(?:any |the )?(?:files?|anything) (?:in|under|inside) )?(?:the )?"
     r"(?P<path>`[^` ]+`|[^` ]+)(?P<noun> (?:folder|directory|dir|files?))?"
     r"(?: (?:by hand|manually|directly))?"
-    r"(?:(?:[,;:]| [-–—]| because) (?:it|they)(?:['’]s|['’]re| is| are) (?:auto-?)?generated)?"
+    r"(?:(?:[,;:]| [-–—]) (?:it|they)(?:['’]s|['’]re| is| are) (?:auto-?)?generated)?"
 )
 _ORDER = (
     r"run (?P<first>.+?) before (?P<then>.+)|before (?P<later>.+?),? (?:always )?run (?P<sooner>.+)"
@@ -138,6 +141,7 @@ def _derived_text(action: str) -> str:
     lowered = action.lower()
     if len(action) > 200 or not ("`" in action or _has_subject(lowered)):
         return ""
+    action = compiled(_REASON).sub("", action)
     action = compiled(_ASIDE).sub("", " ".join(action.split()))
     for hints, pattern in _PREFERENCES:
         if any(hint in lowered for hint in hints) and (match := _whole(pattern, action)):
@@ -201,6 +205,7 @@ def _occasion(words: str) -> str:
 
 def _command(words: str) -> str:
     """The command that these words name and nothing more, or an empty string."""
+    words = words.removeprefix("plain ").removeprefix("bare ")
     quoted = _whole(r"[`\"']([^`\"'<>]+)[`\"']", words.strip())
     program, *rest = (quoted[1] if quoted else words).split() or [""]
     program = _RENAMED.get(program.lower(), program)

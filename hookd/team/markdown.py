@@ -1,0 +1,78 @@
+"""Norms as a marked section of an instruction file such as AGENTS.md."""
+
+import re
+from collections.abc import Sequence
+
+from hookd.core.errors import HookdError
+from hookd.norms.occasions import ANY_TASK
+from hookd.team.formats import PortableNorm
+
+_BEGIN = "<!-- hookd:begin. `hookd norms export` rewrites this section. -->"
+_END = "<!-- hookd:end -->"
+_MARKER = re.compile(r"(?m)^\ufeff?(<!-- hookd:(begin|end)\b[^\r\n]*)")
+_BULLET = re.compile(r"(?:[-*+]|\d{1,3}\.) +(?:\[[ x]\] )?(.*)")
+_TRIGGER = re.compile(r"\*\*(.{1,250}?):\*\* (.*)")
+# Outside code, `<` could open a comment or a tag, and Claude Code reads `@path` as an import.
+_ACTIVE = re.compile(r"(`[^`]++`)|([\\<]|(?<!\w)@|\*(?=\*))")
+_ESCAPED = re.compile(r"(`[^`]++`)|\\([\\<@*])")
+
+
+def to_markdown(norms: Sequence[PortableNorm]) -> str:
+    return "\n".join([_BEGIN, "## Norms", "", *map(_line, norms), _END]) + "\n"
+
+
+def _line(norm: PortableNorm) -> str:
+    trigger, action = (
+        _ACTIVE.sub(lambda match: match[1] or f"\\{match[2]}", text)
+        for text in (norm.trigger, norm.action)
+    )
+    return f"- {action}" if norm.trigger == ANY_TASK else f"- **{trigger}:** {action}"
+
+
+def with_section(document: str, section: str, source: str) -> str:
+    """The document with its section replaced or appended, and every other character kept."""
+    newline = "\r\n" if "\r\n" in document else "\n"
+    section = section.rstrip("\n").replace("\n", newline)
+    if span := _section_in(document, source):
+        return document[: span[0]] + section + document[span[1] :]
+    if document.strip("\ufeff"):
+        document += newline * (1 if document.endswith("\n") else 2)
+    return document + section + newline
+
+
+def _section_in(document: str, source: str) -> tuple[int, int] | None:
+    markers = list(_MARKER.finditer(document))
+    if not markers:
+        return None
+    if [marker[2] for marker in markers] != ["begin", "end"]:
+        raise HookdError(
+            f"{source} must have one hookd:begin line followed by one hookd:end line.",
+            "Mend or remove those lines. The file has not been touched.",
+        )
+    return markers[0].start(1), markers[1].end(1)
+
+
+def section_of(document: str, source: str) -> str:
+    span = _section_in(document, source)
+    return document[span[0] : span[1]] if span else ""
+
+
+def from_markdown(text: str) -> list[PortableNorm]:
+    """The items of every top-level list, outside code blocks."""
+    items: list[list[str]] = []
+    in_code = in_item = False
+    for line in text.splitlines():
+        in_code ^= line.lstrip().startswith(("```", "~~~"))
+        if not in_code and (bullet := _BULLET.fullmatch(line)):
+            items.append([bullet[1]])
+            in_item = True
+        elif in_item and not in_code and line.startswith(" ") and line.strip():
+            items[-1].append(line.strip())
+        else:
+            in_item = False
+    norms = []
+    for item in map(" ".join, items):
+        parts = labelled.groups() if (labelled := _TRIGGER.fullmatch(item)) else ("", item)
+        trigger, action = (_ESCAPED.sub(lambda match: match[1] or match[2], p) for p in parts)
+        norms.append(PortableNorm(trigger=trigger, action=action))
+    return norms
