@@ -26,11 +26,10 @@ def blocks(descriptor: int, offset: int) -> Iterator[Block]:
             length = len(data)
         if length > MAX_ROW_BYTES:
             data, length = b"", _distance_to_newline(descriptor, offset)
-            if length:
-                yield Block(offset, length, data)
-        else:
-            yield Block(offset, length, data)
-        if not length or (data and not data.endswith(b"\n", 0, length)):
+        if not length:
+            return
+        yield Block(offset, length, data)
+        if data and not data.endswith(b"\n", 0, length):
             return
         offset += length
 

@@ -23,11 +23,11 @@ from hookd.harnesses.session import (
     ToolCall,
 )
 
+CONTEXT_CHARACTERS = 400
 MAX_OPEN_CALLS = 64
 MAX_NAME = 200
 MAX_PATH = 4096
 
-_CONTEXT_CHARACTERS = 400
 _DETAIL_CHARACTERS = 2000
 _REMEMBERED_IDS = 400
 _CALLS_AFTER_A_STOP = 3
@@ -160,7 +160,7 @@ class Reader:
         self.state.has_conversation = True
         self.state.stop = "none"
         if words := words.strip():
-            self.keep("said", words[-_CONTEXT_CHARACTERS:])
+            self.keep("said", words[-CONTEXT_CHARACTERS:])
 
     def agent_called(self, kind: CallKind) -> None:
         self.agent_went_on()
@@ -275,12 +275,12 @@ class Reader:
             after="none" if state.stop == "explained" else state.stop,
             agent_said=self.recall("said"),
             agent_did=tuple(state.agent_did),
-            previous_text=self.recall("previous")[:_CONTEXT_CHARACTERS],
+            previous_text=self.recall("previous")[:CONTEXT_CHARACTERS],
             attributable=attributable and state.mode != "headless",
         )
         self._messages.append(message)
         self.weight += _ITEM_WEIGHT + len(words)
-        self.keep("previous", words[:_CONTEXT_CHARACTERS])
+        self.keep("previous", words[:CONTEXT_CHARACTERS])
         state.message_count += 1
         state.agent_did = []
         state.stop = "explained" if channel == "feedback" and state.stop != "none" else "none"

@@ -22,7 +22,7 @@ from hookd.harnesses.gemini.transcript import GeminiReader
 from hookd.harnesses.lines import Block, blocks, rows_at
 from hookd.harnesses.neutral import NeutralReader
 from hookd.harnesses.reader import Reader
-from hookd.harnesses.rows import decode_line
+from hookd.harnesses.rows import MAX_ROW_BYTES, decode_line
 from hookd.harnesses.session import Session
 
 __all__ = [
@@ -160,6 +160,8 @@ def _format_of(path: str, descriptor: int) -> type[Reader]:
         if foreign + damaged >= _LINES_TO_TELL_THE_FORMAT:
             break
     name = os.path.basename(path)
+    if not foreign + damaged and os.fstat(descriptor).st_size > MAX_ROW_BYTES:
+        damaged = 1
     if not foreign + damaged:
         raise NotATranscriptError(f"{path} is not a transcript yet: it has no complete line.")
     if re.fullmatch(_TRANSCRIPT_NAME, name) or (damaged and name.endswith(".jsonl")):

@@ -4,6 +4,8 @@ import re
 
 OWN_PREFIX = "[hookd]"
 
+_MAX_UNCLOSED_TAGS = 20  # each costs a search to the end of the text
+
 # Context that shares a message with what the person typed.
 _CONTEXT = re.compile(
     r"<(system[-_]reminder|system[-_]instruction|ide_[a-z_]{1,30}|hook_context|session_context"
@@ -23,6 +25,7 @@ def own_words(parts: list[str]) -> str:
     kept = []
     for part in parts:
         words = (_without_context(part) if "<" in part else part).strip()
+        words = words.partition(f"\n{OWN_PREFIX}")[0].rstrip()
         if words and not words.startswith(OWN_PREFIX) and not _MACHINE.match(words):
             kept.append(words)
     return "\n".join(kept).replace("\r\n", "\n")
@@ -45,5 +48,7 @@ def _without_context(part: str) -> str:
         else:
             # A person is talking about the tag.
             unclosed.add(closer)
+            if len(unclosed) > _MAX_UNCLOSED_TAGS:
+                break
             searched = opening.end()
     return "".join(kept) + part[position:]

@@ -10,22 +10,29 @@ import re
 from hookd.harnesses.claude.tools import KINDS
 from hookd.harnesses.reader import MAX_OPEN_CALLS, Reader
 
+_RESULT_OPENS = (
+    rb'"role":"user","content":\[\{"tool_use_id":"([\w-]{1,99}+)","type":"tool_result","content":'
+)
+_MODEL = rb'(?:"model":"[^<"][^"]*+",)?+'
+_REPLY_OPENS = (
+    rb'%b"id":"[^"]*+","type":"message","role":"assistant",%b"content":\[\{"type":"(?:'
+    rb'tool_use","id":"([\w-]{1,99}+)","name":"([\w.-]++)"'
+    # The text must be seen not to be blank.
+    rb'|text","text":"(?:\\n| )*+([!#-\[\]-~\xc3-\xe0\xe4-\xf4])'
+    rb'|(thinking)")'
+) % (_MODEL, _MODEL)
 _HEAD = re.compile(
     rb'\{"(?:parentUuid":[^,]*+,"isSidechain":(?:false|(true))[^{]*+\{(?:'
-    rb'(?<="message":\{)(?:'
-    rb'"role":"user","content":\[\{"tool_use_id":"([\w-]{1,99}+)","type":"tool_result","content":'
-    rb'|(?:"model":"[^<"][^"]*+",)?+"id":"[^"]*+","type":"message","role":"assistant",'
-    rb'(?:"model":"[^<"][^"]*+",)?+"content":\[\{"type":"(?:'
-    rb'tool_use","id":"([\w-]{1,99}+)","name":"([\w.-]++)"|text","text":"(?:\\n| )*+'
-    rb'([!#-\[\]-~\xc3-\xe0\xe4-\xf4])|(thinking)"))'
-    rb'|(?<="type":"progress","data":\{)|(?<="attachment":\{)"type":"(?!queued_command))'
+    rb'(?<="message":\{)(?:%b|%b)'
+    rb'|(?<="type":"progress","data":\{)'
+    rb'|(?<="attachment":\{)"type":"(?!queued_command))'
     rb'|parentUuid":[^,]*+,"isSidechain":\w++(?:,"\w++":"[^"]*+")*?,"type":"system"'
     rb'|type":"queue-operation","operation":"enqueue",[^{<]*+(?<="content":")<task-notification>'
-    rb'|type":"(?!user"|assistant"|attachment"|queue-operation"))'
+    rb'|type":"(?!user"|assistant"|attachment"|queue-operation"))' % (_RESULT_OPENS, _REPLY_OPENS)
 )
 _SIDECHAIN, _RESULT, _CALL_ID, _CALL, _TEXT = range(1, 6)
 _SECOND_ROW_OR_BLOCK = re.compile(
-    rb'\{"(?:parentUuid"(?<!\n\{"parentUuid")|type":"queue-op(?<!\n\{"type":"queue-op)'
+    rb'\{"(?:parentUuid"(?<!\n\{"parentUuid")|type":"queue-op(?<!\n\{"type":"queue-op)|(?<=\}\{")'
     rb'|(?<=\},\{")(?:type":"t(?:ext|ool_)|tool_use_id"|text"))'
 )
 _KINDS = {name.encode(): kind for name, kind in KINDS.items()}
@@ -37,10 +44,11 @@ class Skimmer:
         self.last_turn = -1
         """The place of the latest reply or result, if that was passed over."""
         self._reader = reader
-        self._harmless: set[str] = set()
-        """Open calls whose success means nothing."""
+        self._harmless: dict[str, int] = {}
+        """The places of the open calls whose success means nothing."""
         self._block = b""
-        self._doubt = 0
+        self._doubt = -1
+        self._is_damaged = False
 
     def skim(self, block: bytes, start: int, end: int, base: int) -> tuple[int, bool]:
         """Where the next line to decode starts, and whether the agent replied before it."""
@@ -58,18 +66,17 @@ class Skimmer:
                     break
                 if found == _RESULT:
                     call_id = match[_RESULT].decode()
-                    if call_id not in harmless or find(b'"is_error":true', start, stop) > 0:
+                    is_harmless = harmless.pop(call_id, -1) == open_calls.get(call_id)
+                    if not is_harmless or find(b'"is_error":true', start, stop) > 0:
                         break
-                    harmless.remove(call_id)
-                    open_calls.pop(call_id, None)
+                    del open_calls[call_id]
                 elif found == _CALL:
                     name = match[_CALL]
                     kind = _KINDS.get(name, "other")
                     if name == b"Skill" or (kind == "shell" and find(b" commit", start, stop) > 0):
                         break
                     call_id = match[_CALL_ID].decode()
-                    open_calls[call_id] = base + start
-                    harmless.add(call_id)
+                    open_calls[call_id] = harmless[call_id] = base + start
                     did.append(kind)
                     if len(open_calls) > MAX_OPEN_CALLS:
                         self._reader.drop_oldest_call()
@@ -85,7 +92,14 @@ class Skimmer:
 
     def _sure_until(self, block: bytes, start: int, end: int) -> int:
         """Searching the block once is far quicker than searching each line."""
-        if block is not self._block or self._doubt < start:
+        if block is not self._block:
+            # A crash leaves NUL bytes where the data never reached the disk.
+            self._block, self._doubt, self._is_damaged = block, -1, 0 in block
+            if len(self._harmless) > MAX_OPEN_CALLS:
+                self._harmless.clear()
+        if self._is_damaged:
+            return start
+        if self._doubt < start:
             doubt = _SECOND_ROW_OR_BLOCK.search(block, start + 1, end)
-            self._block, self._doubt = block, doubt.start() if doubt else end
+            self._doubt = doubt.start() if doubt else end
         return self._doubt

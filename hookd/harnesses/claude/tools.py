@@ -3,6 +3,7 @@
 from hookd.harnesses.reader import Call
 from hookd.harnesses.rows import Row, table, text
 from hookd.harnesses.session import CallKind, Outcome
+from hookd.harnesses.wrappers import OWN_PREFIX
 
 INTERRUPT_MARKERS = ("[Request interrupted by user", "Interrupted by user")
 
@@ -47,6 +48,7 @@ _DENIED = (
     "Hook PreToolUse:",
     "Blocked by hook",
     "BLOCKED",
+    OWN_PREFIX,
 )
 _SHUTDOWN = "This command was cut off"
 

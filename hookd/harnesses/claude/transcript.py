@@ -1,6 +1,5 @@
 """Read a Claude Code transcript, of any version."""
 
-import os
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -151,8 +150,8 @@ class ClaudeReader(Reader):
         self._strike_from_queue(words)
         self._flush_delivered()
         # An old version's resumed file opens with rows that bear the earlier session's id.
-        if f"{text(row.get('sessionId'))}.jsonl" == os.path.basename(self.path):
-            state.session_id = row["sessionId"]
+        if (named := text(row.get("sessionId"))) and self.path.endswith(f"/{named}.jsonl"):
+            state.session_id = named
         if not with_result:
             # Esc before the first token leaves no marker: the next prompt takes the same parent.
             parent = checksum(text(row.get("parentUuid")))

@@ -2,12 +2,13 @@
 
 import os
 from dataclasses import dataclass, field
+from typing import Literal
 
 from hookd.harnesses.codex import tools
 from hookd.harnesses.codex.skimming import irrelevant_lines
 from hookd.harnesses.reader import MAX_NAME, MAX_PATH, Call, Reader, State
 from hookd.harnesses.rows import Row, checksum, table, tables, text, text_parts
-from hookd.harnesses.session import Outcome
+from hookd.harnesses.session import Channel, Outcome
 from hookd.harnesses.wrappers import own_words
 
 _ENVELOPES = ("session_meta", "event_msg", "response_item", "turn_context", "compacted")
@@ -32,11 +33,14 @@ class CodexState(State):
     has_items: bool = False
     """Whether commands run from a script get rows of their own."""
     in_review: bool = False
-    plan: str = ""
-    """Either "proposed", or "declined" once the next turn stays in plan mode."""
+    turn: Literal["", "started", "prompted"] = ""
+    plan: Literal["", "proposed", "declined"] = ""
+    """A plan is declined when the next turn stays in plan mode. Nothing else records that."""
     aborted_turn: str = ""
     last_prompt: list[int] = field(default_factory=list)
+    """Its checksum and whether it came as an item, until the agent answers."""
     closed: list[int] = field(default_factory=list)
+    """Checksums of the latest finished calls, each of which can have two endings."""
     aliases: dict[str, str] = field(default_factory=dict)
     """From a running process, or a call that polls it, to the call that started it."""
 
@@ -100,6 +104,7 @@ class CodexReader(Reader):
         state, kind = self.state, text(event.get("type"))
         if kind == "task_started":
             state.scope = text(event.get("turn_id"))[:MAX_NAME] or state.scope
+            state.turn = "started"
             is_planning = event.get("collaboration_mode_kind") == "plan"
             state.plan = "declined" if state.plan and is_planning else ""
         elif kind in ("entered_review_mode", "exited_review_mode"):
@@ -155,7 +160,10 @@ class CodexReader(Reader):
         if state.plan == "declined" and state.mode == "interactive":
             self.finish_call(key, Call("Plan", "plan"), "rejected")
         state.plan = ""
-        self.add_message(key, words)
+        channel: Channel = "queued" if state.turn == "prompted" else "prompt"
+        # Without its header, this could be a subagent's file.
+        if self.add_message(key, words, channel, attributable=bool(state.session_id)):
+            state.turn = state.turn and "prompted"
         for part in tables(item.get("content")):
             if part.get("type") == "skill":
                 self._add_skill(os.path.dirname(text(part.get("path"))), text(part.get("name")))
@@ -198,7 +206,8 @@ class CodexReader(Reader):
         call = tools.call_of(payload, arguments)
         state.last_prompt = []
         if call.name == "write_stdin":
-            self._alias(call_id, state.aliases.get(str(arguments.get("session_id")), ""))
+            if isinstance(process := arguments.get("session_id"), int | str):
+                self._alias(call_id, state.aliases.get(str(process), ""))
             return
         if call.name == tools.SCRIPT and (state.has_items or call.kind == "edit"):
             self.agent_went_on()

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 
 from hookd.harnesses.gemini import folders, tools
-from hookd.harnesses.reader import MAX_NAME, MAX_PATH, Reader, State
+from hookd.harnesses.reader import CONTEXT_CHARACTERS, MAX_NAME, MAX_PATH, Reader, State
 from hookd.harnesses.rows import Row, checksum, table, tables, text, text_parts, texts
 from hookd.harnesses.wrappers import own_words
 
@@ -127,11 +127,11 @@ class GeminiReader(Reader):
         parts = text_parts(row["content"])
         self._find_cwd(parts)
         sent = _typed(parts)
-        if not sent:
+        if not sent or any("functionResponse" in part for part in tables(row["content"])):
             return
         shown = _typed(text_parts(row.get("displayContent")))
         retry, state.retry = state.retry, None
-        is_stand_in = shown != sent and shown[:400] == self.recall("previous")
+        is_stand_in = shown != sent and shown[:CONTEXT_CHARACTERS] == self.recall("previous")
         if retry is not None and (retry == checksum(sent) or is_stand_in):
             return
         self.set_time(row.get("timestamp"))
