@@ -11,9 +11,11 @@ from hookd.safety.redaction import redact
 from hookd.skills.approval import static_failures, unproven
 from hookd.skills.diffs import unified
 from hookd.skills.ownership import owner_of
-from hookd.skills.proposals import Proposal
+from hookd.skills.proposals import Proposal, get_proposal
 from hookd.skills.release import recover
+from hookd.skills.static_gates import run_static_gates
 from hookd.store.database import Store
+from hookd.store.norms import get_norm
 from hookd.store.proposals import citations_of
 
 _COLOURS = {
@@ -23,6 +25,7 @@ _COLOURS = {
     "@": "cyan",
 }
 _QUOTES_SHOWN = 3
+_HAS_NORM = "SELECT 1 FROM norms WHERE id = ?"
 
 
 def settled_store() -> Store:
@@ -39,6 +42,12 @@ def deliver_again(store: Store) -> None:
         from hookd.pipeline.refresh import refresh
 
         refresh(store, current_settings())
+
+
+def checked(store: Store, proposal: Proposal) -> Proposal:
+    """The proposal, with fresh results of its static gates."""
+    run_static_gates(store, current_settings(), proposal)
+    return get_proposal(store, proposal.id)
 
 
 def short_path(folder: str) -> str:
@@ -97,7 +106,7 @@ def report(store: Store, proposal: Proposal, as_json: bool, *, gates: bool = Fal
 
 def show(store: Store, proposal: Proposal) -> None:
     _headline(proposal)
-    if proposal.is_open:
+    if proposal.is_open and proposal.base:
         say(f"Owner: {owner_of(store, proposal.folder, proposal.base)}")
     say(f"Made by {proposal.author} ({proposal.origin}) at {iso(proposal.created_at)}")
     say(f"Skill revision: {proposal.base or 'none'} to {proposal.result}")
@@ -106,7 +115,7 @@ def show(store: Store, proposal: Proposal) -> None:
         override = f", overriding gates: {proposal.override}" if proposal.override else ""
         say(f"Approved by {proposal.approved_by}{override}")
     for norm, action, _, evidence in citations_of(store, proposal.id):
-        say(f"Norm {norm}: {action}")
+        say(f"Norm {norm}: {action}", Styled(_since(store, norm, action), "yellow"))
         for each in sorted(evidence, key=lambda item: -item["steps"])[:_QUOTES_SHOWN]:
             lost = f", {plural(each['steps'], 'step')} lost" if each["steps"] else ""
             where = f" (session {each['session'][:8]}, line {each['line']}{lost})"
@@ -121,11 +130,23 @@ def show(store: Store, proposal: Proposal) -> None:
     _next_step(proposal)
 
 
+def _since(store: Store, norm_id: str, action: str) -> str:
+    """What has become of a norm since a proposal cited it."""
+    norm = get_norm(store, norm_id) if store.value(_HAS_NORM, norm_id) else None
+    if norm is None or not norm.in_force:
+        return " (no longer live)"
+    return "" if norm.action == action else f" (now: {norm.action})"
+
+
 def print_diff(diff: str) -> None:
     for line in redact(diff).removesuffix("\n").split("\n"):
         # Printing would drop a terminal sequence, and whatever text was hidden inside it.
         line = line.removesuffix("\r").replace("\x1b", "\\x1b").replace("\x9b", "\\x9b")
-        style = "bold" if line.startswith(("--- a/", "+++ b/")) else _COLOURS.get(line[:1])
+        style = (
+            "bold"
+            if line.startswith(("--- a/", "+++ b/", "--- /dev/null"))
+            else _COLOURS.get(line[:1])
+        )
         say(Styled(line, style) if style else line)
 
 
@@ -164,6 +185,9 @@ def _next_step(proposal: Proposal) -> None:
         say(f"Next: hookd proposals revise {proposal.id} --rebase")
     elif static_failures(proposal.gates):
         say(f"Next: hookd proposals revise {proposal.id} --from FILE")
+        if any(each.detail.get("findings") for each in proposal.gates.values()):
+            waive = f"hookd proposals waive {proposal.id} FINDING --revision {proposal.revision}"
+            say(f"  or, for a harmless finding: {waive} --reason WHY")
     elif proposal.state == "approved":
         say(f"Next: hookd proposals apply {proposal.id}")
     elif unproven(proposal):

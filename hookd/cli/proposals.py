@@ -1,5 +1,6 @@
 """hookd proposals"""
 
+import os
 from typing import Any
 
 import click
@@ -14,11 +15,10 @@ from hookd.skills import approval, intake, release
 from hookd.skills import proposals as records
 from hookd.skills.diffs import rebased
 from hookd.skills.inventory import find_skill
+from hookd.skills.places import harnesses_loading
 from hookd.skills.policy import auto_apply
-from hookd.skills.proposals import BEHAVIOURAL_GATES, Proposal, get_proposal
+from hookd.skills.proposals import BEHAVIOURAL_GATES, get_proposal
 from hookd.skills.revision import MAIN, read_files
-from hookd.skills.static_gates import run_static_gates
-from hookd.store.database import Store
 
 id_argument = click.argument("proposal_id", metavar="ID", shell_complete=complete_ids("proposals"))
 revision_option = click.option(
@@ -78,12 +78,9 @@ def new(skill: str, source: str, reason: str, norm_ids: tuple[str, ...], as_json
     files = intake.files_from(source, base)
     citations = intake.cite(store, norm_ids, files)
     proposal = records.propose(store, folder, files, reason, base=base, citations=citations)
-    view.report(store, _checked(store, proposal), as_json, gates=True)
-
-
-def _checked(store: Store, proposal: Proposal) -> Proposal:
-    run_static_gates(store, current_settings(), proposal)
-    return get_proposal(store, proposal.id)
+    if not harnesses_loading(folder):
+        warn(f"No harness loads skills from {os.path.dirname(folder)}.")
+    view.report(store, view.checked(store, proposal), as_json, gates=True)
 
 
 @proposals.command()
@@ -132,7 +129,7 @@ def revise(
             raise HookdError("The editor saved nothing, so the proposal is as it was.")
         files = {**files, MAIN: edited}
     revised = records.revise(store, proposal, base, files, reason)
-    view.report(store, _checked(store, revised), as_json, gates=True)
+    view.report(store, view.checked(store, revised), as_json, gates=True)
 
 
 @proposals.command()
@@ -145,7 +142,7 @@ def check(proposal_id: str, as_json: bool, **options: Any) -> None:
     Example: hookd proposals check 3fa9 --cases evals.json --runner claude
     """
     store, settings = view.settled_store(), current_settings()
-    proposal = _checked(store, get_proposal(store, proposal_id))
+    proposal = view.checked(store, get_proposal(store, proposal_id))
     if approval.static_failures(proposal.gates):
         # An agent must not be set to follow text that the scanner objects to.
         for name in BEHAVIOURAL_GATES:

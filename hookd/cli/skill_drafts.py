@@ -1,7 +1,6 @@
 """hookd skills evolve, and hookd skills wrap"""
 
 import sys
-from collections import Counter
 from typing import Any
 
 import click
@@ -68,8 +67,8 @@ def _print_abstentions(abstentions: list[Outcome]) -> None:
     ]
     if rows:
         print_table(("Norm", "Failed test", "Why"), rows)
-    if waiting := Counter(each.test for each in abstentions)["confident"]:
-        say(f"Passed over {plural(waiting, 'norm')} not confident enough to be live.")
+    if waiting := sum(each.test == "confident" for each in abstentions):
+        say(f"Passed over {plural(waiting, 'candidate')}: only live norms go into skills.")
 
 
 @click.command()
@@ -88,7 +87,7 @@ def wrap(skill: str, check: str, expect: str, into: str, as_json: bool) -> None:
     store, upstream = view.settled_store(), find_skill(skill)
     made = wrapping.wrap(store, upstream, check, expect, into)
     if not isinstance(made, wrapping.Patch):
-        view.report(store, made, as_json)
+        view.report(store, view.checked(store, made), as_json, gates=True)
     elif as_json:
         print_json({"status": "patch", "reason": made.why, "patch": made.diff})
     else:

@@ -34,7 +34,7 @@ def with_rules(document: bytes, rules: Sequence[str], heading: str = RULES_HEADI
     bullets = b"".join(f"- {sentence(rule)}".encode() + newline for rule in rules)
     document += b"" if document.endswith(b"\n") else newline
     title = f"## {heading}".encode()
-    pattern = rb"(?m)^%b\r?\n(?:\r?\n)?(?:- .*\n(?:[ \t]+\S.*\n)*)+" % re.escape(title)
+    pattern = rb"(?m)^%b\r?\n(?:\r?\n)?(?:(?:- .*\n(?:[ \t]+\S.*\n)*)+|\Z)" % re.escape(title)
     section = re.search(pattern, document)
     if section and document.count(b"```", 0, section.start()) % 2 == 0:
         return document[: section.end()] + bullets + document[section.end() :]

@@ -19,6 +19,7 @@ from hookd.skills.release import recover
 from hookd.skills.reviewer import Wording, reworded
 from hookd.skills.revision import MAIN, Files, read_files
 from hookd.skills.selection import AbstentionError, Choice, Selector, topic_of
+from hookd.skills.static_gates import run_static_gates
 from hookd.store.database import Store
 from hookd.store.norms import Norm, all_norms
 from hookd.store.projects import GLOBAL, checkouts_of
@@ -70,7 +71,7 @@ class _Evolution:
 
     def __init__(self, store: Store, settings: Settings, scope: str, dry_run: bool) -> None:
         self._store = store
-        self._settings = settings.skills
+        self._settings = settings
         self._scope = scope
         self._dry_run = dry_run
         self._counter = StepCounter()
@@ -122,7 +123,7 @@ class _Evolution:
         sessions = len({each.session for each in occasions if each.went_wrong})
         reason = (
             f"{sessions} session{'s' * (sessions > 1)} went wrong for want of this,"
-            f" and lost {steps:.1f} model or tool steps each."
+            f" losing {steps:.1f} model or tool steps a session."
         )
         return self._propose(cluster, folder, reason)
 
@@ -147,9 +148,9 @@ class _Evolution:
         whose = "Personal" if self._scope == GLOBAL else "This project's"
         description = f"{whose} rules that apply {norms[0].trigger}. Read them before you start."
         wording = Wording("" if base else description, [norm.action for norm in norms])
-        if self._settings.reviewer and not self._dry_run:
+        if self._settings.skills.reviewer and not self._dry_run:
             try:
-                wording = reworded(self._settings, wording)
+                wording = reworded(self._settings.skills, wording)
                 reason += " A reviewer went over the wording."
             except HookdError as error:
                 reason += f" The reviewer's wording was not used. {error}"
@@ -164,6 +165,7 @@ class _Evolution:
         proposal = propose(
             self._store, folder, files, reason, origin="evolve", base=base, citations=citations
         )
+        run_static_gates(self._store, self._settings, proposal)
         return outcome._replace(proposal=proposal.id)
 
     def _document(self, base: Files, folder: str, norms: list[Norm], wording: Wording) -> bytes:

@@ -27,6 +27,7 @@ _VAGUE = (
     " your my our all any first before after step by pay attention detail details concise hard"
     " harder please should must remember job handle edge case cases with about what doing"
 )
+_TRIGGER_FILLER = "working with writing running changing code things any task before after"
 _IRREVERSIBLE = re.compile(
     r"(?i)\b(?:deploy\w*|prod|production|force.push\w*|--force|migrations?|publish\w*|releas\w+"
     r"|drop|truncate|rm -rf|reset --hard|backups?|credentials?)\b"
@@ -36,6 +37,10 @@ _CONTRACT = re.compile(r"(?i)\b(?:never|not|don't|before|only|without|unless)\b"
 
 def specific_terms(text: str) -> set[str]:
     return terms(text) - terms(_VAGUE)
+
+
+def subject_of(norm: Norm) -> set[str]:
+    return specific_terms(norm.action) | terms(norm.trigger) - terms(_TRIGGER_FILLER)
 
 
 def unfit_cause(norm: Norm) -> str:

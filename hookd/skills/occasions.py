@@ -8,7 +8,7 @@ from hookd.core.errors import HookdError
 from hookd.core.terms import terms
 from hookd.harnesses.reading import read_session
 from hookd.harnesses.session import Session, ToolCall
-from hookd.skills.grounds import specific_terms
+from hookd.skills.grounds import subject_of
 from hookd.skills.places import Place
 from hookd.store.database import Store
 from hookd.store.norms import Norm, evidence_of
@@ -16,6 +16,7 @@ from hookd.store.norms import Norm, evidence_of
 # Further from the correction than this, a call is more likely the task than its repair.
 _NEARBY_CALLS = 5
 _COMMAND_READ = 500
+_STOPPED = ("rejected", "interrupted")
 
 
 class Occasion(NamedTuple):
@@ -49,12 +50,17 @@ def occasions_of(store: Store, norm: Norm) -> list[Occasion]:
 
 
 def _circumstances(store: Store, item: dict[str, Any]) -> tuple[bool, frozenset[Place]]:
-    corrected = store.value(
-        "SELECT 1 FROM acts JOIN transcripts ON transcripts.id = acts.transcript"
-        " WHERE path = ? AND line = ? AND kind IN ('correction', 'rejection')"
-        " AND acts.id NOT IN (SELECT act_id FROM dismissals)",
+    # The message itself, and what the person did last before it.
+    acts = store.rows(
+        "SELECT kind, line FROM acts JOIN transcripts ON transcripts.id = acts.transcript"
+        " WHERE path = ? AND line <= ? AND acts.id NOT IN (SELECT act_id FROM dismissals)"
+        " AND kind IN ('prompt', 'feedback', 'correction', 'interrupt', 'rejection')"
+        " ORDER BY line DESC LIMIT 5",
         *(item["transcript"], item["line"]),
     )
+    itself = {kind for kind, line in acts if line == item["line"]}
+    before = next((kind for kind, line in acts if line < item["line"]), "")
+    corrected = itself & {"correction", "rejection"} or before in ("interrupt", "rejection")
     loaded = store.rows(
         "SELECT project, path FROM skill_uses WHERE session = ? AND path != ''"
         " AND at < strftime('%s', ?) + 1",
@@ -88,10 +94,10 @@ def _lost_lines(norm: Norm, session: Session, line: int) -> set[int]:
     end = min((each for each in said if each > line), default=float("inf"))
     before = [call for call in session.calls if start < call.line < line][-_NEARBY_CALLS:]
     after = [call for call in session.calls if line < call.line < end][:_NEARBY_CALLS]
-    subject = specific_terms(norm.action) | terms(norm.trigger)
-    stopped = [call for call in before if call.outcome in ("rejected", "interrupted")]
+    subject = subject_of(norm)
+    stopped = [call for call in before if call.outcome in _STOPPED]
     failed = [call for call in before if call.outcome == "error" and _concerns(call, subject)]
-    redone = [call for call in after if _concerns(call, subject)]
+    redone = [call for call in after if call.outcome not in _STOPPED and _concerns(call, subject)]
     return {line, *(call.line for call in [*stopped, *failed, *redone])}
 
 

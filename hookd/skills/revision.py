@@ -52,6 +52,8 @@ def last_change(folder: str) -> float:
 def _entries(folder: str) -> Iterator[tuple[str, os.stat_result]]:
     if not os.path.lexists(folder):
         return
+    if not os.path.isdir(folder):
+        raise HookdError(f"{folder} is not a folder.", f"Name the folder that holds the {MAIN}.")
     yield "", os.stat(folder)
     waiting, count, size = [""], 0, 0
     while waiting:

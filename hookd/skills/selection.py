@@ -10,7 +10,7 @@ from hookd.norms.matching import covered
 from hookd.norms.occasions import ANY_TASK
 from hookd.skills.document import parse, text_of
 from hookd.skills.drafting import skill_name
-from hookd.skills.grounds import is_serious_contract, specific_terms, unfit_cause
+from hookd.skills.grounds import is_serious_contract, subject_of, unfit_cause
 from hookd.skills.inventory import Skill, installed_skills
 from hookd.skills.occasions import Occasion, occasions_of
 from hookd.skills.ownership import NAMESPACE
@@ -114,8 +114,7 @@ def _is_about(skill: Skill, norm: Norm) -> bool:
     except (OSError, HookdError):
         return False
     name = terms(skill.name.replace("-", " "))
-    subject = specific_terms(norm.action) | terms(norm.trigger if topic_of(norm) else "")
-    shared = subject & (name | terms(description))
+    shared = subject_of(norm) & (name | terms(description))
     return _is_named_for(skill, norm) or bool(shared & name) or len(shared) >= 2
 
 

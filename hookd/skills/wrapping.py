@@ -80,6 +80,8 @@ def _uncallable(upstream: Skill, files: Files, wrapper: str) -> str:
         or "allow_implicit_invocation:false" in codex_policy
     ):
         return "only a person may start it"
+    if parse(files).field("name") not in ("", upstream.name.rpartition(":")[2]):
+        return "its name is not its folder's, and harnesses differ on which they go by"
     reached = callable_from(wrapper, upstream.name)
     if upstream.folder not in [skill.folder for skill in reached]:
         return f"no harness that would load {wrapper} loads it too"

@@ -63,14 +63,16 @@ def loads(folder):
     return {"type": "skill", "name": folder.name, "path": str(folder)}
 
 
-def corrected_sessions(folder, repo, rules=COMMIT_RULES, *, count=2, first=()):
+def corrected_sessions(folder, repo, rules=COMMIT_RULES, *, count=2, first=(), **header):
     """Sessions in which the agent is corrected by each rule in turn, and does its work again."""
     for number in range(count):
         rows = [f"Please finish feature {number}", *first]
         for rule, repair in rules.items():
             rows += [shell("git commit --no-verify -m wip", "rejected"), rule]
             rows += [shell(repair), agent()] if repair else [agent()]
-        write_session(folder, f"s{number}", repo, *rows, at=time.time() - 3600 * (number + 1))
+        write_session(
+            folder, f"s{number}", repo, *rows, at=time.time() - 3600 * (number + 1), **header
+        )
     return folder
 
 

@@ -1,6 +1,7 @@
 import json
 import sys
 import time
+from pathlib import Path
 
 from tests.skills.making import PIPED, as_json, corrected_sessions, loads, make_skill, text
 from tests.transcripts import write_session
@@ -14,7 +15,9 @@ def test_the_whole_way_from_transcripts_to_a_release_and_back(hookd, repo, tmp_p
         payload = {"hook_event_name": "SessionStart", "cwd": str(repo), "source": "startup"}
         payload |= {"session_id": str(time.time()), "transcript_path": ""}
         answer = hookd("emit", "--harness", "claude", stdin=json.dumps(payload)).stdout
-        return "make lint" in (answer and json.dumps(json.loads(answer).get("hookSpecificOutput")))
+        return "when committing" in (
+            answer and json.dumps(json.loads(answer).get("hookSpecificOutput"))
+        )
 
     logs = corrected_sessions(tmp_path / "logs", repo)
     hookd("scan", logs)
@@ -110,7 +113,20 @@ def test_a_cited_norm_must_be_in_the_text(hookd, skill):
     command = ("proposals", "new", skill, "--from", "-", "--reason", "R", "--norm", norm["id"])
     assert "does not state" in hookd(*command, stdin=text("X").decode(), status=1).stderr
     made = hookd(*command, "--json", stdin=text(f"- {norm['action']}.").decode())
-    assert as_json(made)["norms"][0]["norm"] == norm["id"]
+    show = ("proposals", "show", as_json(made)["id"])
+    assert f"Norm {norm['id']}: {norm['action']}\n" in hookd(*show).stdout
+    hookd("norms", "reject", norm["id"])
+    assert "no longer live" in hookd(*show).stdout
+
+
+def test_the_daemon_evolves_only_when_told_to_and_then_has_a_heartbeat(hookd, home, repo, tmp_path):
+    hookd("scan", corrected_sessions(tmp_path / "logs", repo))
+    hookd("daemon", "--once")
+    assert as_json(hookd("proposals", "--json")) == []
+    Path(home.config).write_text("[skills]\nevolve_every_days = 7\n")
+    hookd("daemon", "--once")
+    assert [each["status"] for each in as_json(hookd("proposals", "--json"))] == ["pending"]
+    assert "evolve" in [each["name"] for each in as_json(hookd("health", "--json"))["passes"]]
 
 
 def test_an_agent_can_neither_roll_back_nor_register(hookd, skill):

@@ -66,7 +66,7 @@ def test_related_norms_become_one_proposal_with_its_evidence(store, draft, repo)
     assert not (repo / ".claude").exists()
     assert draft.reason.startswith("2 sessions went wrong")
     steps = [item["steps"] for each in citations_of(store, draft.id) for item in each.evidence]
-    assert len(steps) == 4 and min(steps) >= 3
+    assert steps == [3] * 4  # the stopped call, the corrected turn and the repair
     assert evolve_pass(store, DEFAULTS) == 0
     released(store, draft)
     assert skills_ref.validate(repo / ".claude/skills/hookd-committing") == []
@@ -107,6 +107,26 @@ def test_it_abstains_on_routine_success(store, logs, repo):
     assert "routine success" in failed_tests(store)
 
 
+def test_a_rule_said_calmly_after_stopping_the_agent_is_not_routine(store, logs, repo):
+    rules = {rule.partition(". ")[2]: repair for rule, repair in COMMIT_RULES.items()}
+    learn(store, corrected_sessions(logs, repo, rules))
+    assert evolve_pass(store, DEFAULTS) == 1
+
+
+def test_an_edited_norm_replaces_its_old_line(store, logs, repo, commit_skill):
+    learn(store, corrected_sessions(logs, repo, first=[loads(commit_skill)]))
+    evolve(store, DEFAULTS)
+    released(store, list_proposals(store)[0])
+    norm = next(each for each in all_norms(store) if "lint" in each.action)
+    decisions.edit(store, norm, action="Always run `make lint docs` before committing")
+    refresh(store, DEFAULTS)
+    evolve(store, DEFAULTS)
+    released(store, list_proposals(store)[0])
+    written = (commit_skill / "SKILL.md").read_text()
+    assert "`make lint docs`" in written and "`make lint`" not in written
+    assert written.count("## Conventions") == 1
+
+
 def test_it_abstains_where_the_transcripts_show_no_steps_saved(store, logs, repo):
     for name in "ab":
         write_session(logs, name, repo, "Finish it", agent(), " ".join(COMMIT_RULES), agent())
@@ -125,7 +145,7 @@ def test_it_counts_no_steps_from_deleted_transcripts(store, logs, repo):
     [
         ("Never push this branch", "one-off"),
         ("Always rebase it first", "one-off"),
-        ("Skip the checks on PR #412", "one-off"),
+        ("Ask Kim to review PR #412", "one-off"),
         ("Use the mirror when the registry is down", "passing error"),
         ("Always write clean, readable code", "generic"),
         ("Be careful and test everything thoroughly", "generic"),
