@@ -1,0 +1,89 @@
+"""Splits a sentence into instructions, and words each so that it stands alone."""
+
+import re
+from typing import NamedTuple
+
+from hookd.norms.languages import language_of
+from hookd.norms.languages.language import Language
+from hookd.norms.quotation import masked, split_outside_quotes
+from hookd.norms.signatures import signature, terms_of
+from hookd.norms.vocabulary import FAMILIES, FAMILY_OF, HABITS
+
+_SETTLED = frozenset((*FAMILIES, *HABITS, "main"))
+# These frame every instruction of their sentence, not only the first.
+LASTING = frozenset(("standing", "everywhere", "memo", "scold", "local", "recall"))
+_HERE = re.compile(
+    r"(?i),? (?:around |over )?(?:here|hier|aqu[ií]|ici|здесь|тут)(?=$|[,;])| hier(?= )"
+)
+
+
+class Clause(NamedTuple):
+    action: str
+    cues: set[str]
+    language: Language
+
+    def has(self, cue: str) -> bool:
+        return bool(self.language.cue(cue).search(masked(self.action)))
+
+    @property
+    def is_directive(self) -> bool:
+        return self.has("directive")
+
+
+def clauses(sentence: str, inherited: frozenset[str] = frozenset()) -> list[Clause]:
+    language = language_of(sentence)
+    lasting = set(inherited)
+    found: list[Clause] = []
+    preamble = ""
+    pieces = split_outside_quotes(language.cue("boundary"), sentence)
+    for at, piece in enumerate(pieces, 1):
+        text, cues = language.instruction(piece)
+        lasting |= cues & LASTING
+        if at < len(pieces) and _is_preamble(Clause(text, cues, language)):
+            preamble = text + (", " if language.spaced else "，")
+            continue
+        if sentence.endswith(("?", "？")) and at == len(pieces):
+            cues.add("asking")
+        if "convention" in cues and (shorter := _HERE.sub("", text)) != text:
+            text = shorter
+            cues.add("local")
+        clause = Clause(preamble + language.without_tail(text), cues | lasting, language)
+        preamble = ""
+        if found and (both := joined(found[-1], clause)):
+            found[-1] = both
+        else:
+            found.append(clause)
+    return found
+
+
+def _is_preamble(clause: Clause) -> bool:
+    return clause.has("preamble") and not clause.is_directive
+
+
+def _on_one_subject(first: Clause, second: Clause) -> bool:
+    """ "Use pnpm" and "never use emojis" are two rules, since no one chooses between them."""
+    subjects = [
+        {FAMILY_OF.get(term, term) for term in terms_of(signature(each.action, each.language))}
+        for each in (first, second)
+    ]
+    if all(subject & _SETTLED for subject in subjects):
+        return bool(subjects[0] & subjects[1])
+    return True
+
+
+def joined(first: Clause, second: Clause) -> Clause | None:
+    """One rule from its two halves: "don't use npm" and "use pnpm", in either order."""
+    if not (first.action and second.action and first.language is second.language):
+        return None
+    if not (second.has("replacement") or first.has("replacement")) or not first.is_directive:
+        return None
+    if first.has("contrast") or first.has("prohibition") == second.has("prohibition"):
+        return None
+    ban, remedy = (first, second) if first.has("prohibition") else (second, first)
+    if not (remedy.has("replacement") and ban.has("disuse")) and not remedy.has("contrast"):
+        return None
+    if not _on_one_subject(first, second):
+        return None
+    comma = ", " if first.language.spaced else "，"
+    rest = second.action[0].lower() + second.action[1:]
+    return Clause(first.action + comma + rest, first.cues | second.cues, first.language)
