@@ -25,16 +25,22 @@ def similarity(a: str, b: str) -> float:
     return len(left & right) / max(1, len(left | right))
 
 
+_Shelf = dict[str, list[tuple[frozenset[str], str]]]
+"""Under a word, the words and the signature of each rule."""
+
+
 class Index:
     """Finds the rules that match a signature without looking at the others.
 
-    Rules match only where their concepts are equal and one's words include the other's, so a rule
-    is filed under its concepts and each of its words. A key may be added with several signatures.
+    Rules match only where their concepts are equal and one's words include the other's. So a rule
+    is filed under its concepts, and there under each of its words, to be found by a shorter
+    wording, and once under its rarest, to be found by a longer one. A key may be added with
+    several signatures.
     """
 
     def __init__(self) -> None:
         self._keys: dict[str, list[str]] = {}
-        self._shelves: dict[frozenset[str], dict[str, list[str]]] = {}
+        self._shelves: dict[frozenset[str], tuple[_Shelf, _Shelf]] = {}
 
     def add(self, key: str, signature: str) -> None:
         if signature in self._keys:
@@ -42,11 +48,13 @@ class Index:
             return
         self._keys[signature] = [key]
         for side in sides(signature):
-            shelf = self._shelves.setdefault(side.concepts, {})
+            by_each, by_rarest = self._shelves.setdefault(side.concepts, ({}, {}))
+            entry = (side.words, signature)
+            by_rarest.setdefault(_rarest(side.words, by_each), []).append(entry)
             for word in side.words:
-                shelf.setdefault(word, []).append(signature)
+                by_each.setdefault(word, []).append(entry)
             if len(side.words) <= spare_words(side):
-                shelf.setdefault("", []).append(signature)
+                by_each.setdefault("", []).append(entry)
 
     def same(self, signature: str) -> list[str]:
         return self._related(signature, "same")
@@ -54,29 +62,36 @@ class Index:
     def opposed(self, signature: str) -> list[str]:
         return self._related(signature, "opposed")
 
-    def near(self, signature: str) -> list[tuple[str, str]]:
-        """The keys and signatures that are worth comparing with this one."""
-        found: dict[str, None] = {}
-        for side in sides(signature):
-            if shelf := self._shelves.get(side.concepts):
-                spare = spare_words(side)
-                # Whatever lacks at most `spare` of the words has one of any `spare + 1`.
-                filed = sorted([shelf.get(word, ()) for word in side.words], key=len)[: spare + 1]
-                if len(side.words) <= spare:
-                    filed.append(shelf.get("", ()))
-                for each in filed:
-                    for known in each:
-                        if _may_match(side, known):
-                            found[known] = None
-        return [(key, known) for known in sorted(found) for key in self._keys[known]]
-
     def _related(self, signature: str, wanted: Relation) -> list[str]:
-        near = self.near(signature)
-        return list({key: None for key, known in near if relation(known, signature) == wanted})
+        near = self._near(signature)
+        matching = [known for known in sorted(near) if relation(known, signature) == wanted]
+        return list({key: None for known in matching for key in self._keys[known]})
+
+    def _near(self, signature: str) -> set[str]:
+        found = set()
+        for side in sides(signature):
+            if side.concepts not in self._shelves:
+                continue
+            by_each, by_rarest = self._shelves[side.concepts]
+            words, fewest = side.words, len(side.words) - spare_words(side)
+            for others, known in by_each.get(_rarest(words, by_each), ()):
+                if words <= others:
+                    found.add(known)
+            for word in (*words, ""):
+                for others, known in by_rarest.get(word, ()):
+                    if len(others) >= fewest and others <= words:
+                        found.add(known)
+        return found
 
 
-def _may_match(side: Side, known: str) -> bool:
-    return any(side.words <= other.words or other.words <= side.words for other in sides(known))
+def _rarest(words: frozenset[str], shelf: _Shelf) -> str:
+    rarest, fewest = "", 0
+    for word in words:
+        if word not in shelf:
+            return word
+        if not rarest or len(shelf[word]) < fewest:
+            rarest, fewest = word, len(shelf[word])
+    return rarest
 
 
 def covered(signatures: Mapping[str, str], document: str) -> set[str]:

@@ -51,7 +51,6 @@ IMPLIED = table(f"""
 
 # Whoever speaks of these is nearly always stating a convention.
 HABITS = table("""
-   
     coauthor: co author, co authored, co authored by, coauthored, coauthored by, co authorship,
         claude attribution, ai attribution, attribution line, generated with claude;
     forcepush: force push, push force, push --force, push -f, force pushes; amend: --amend;

@@ -13,10 +13,44 @@ def rows(text):
     return [tuple(line.strip().split(" | ")) for line in text.strip().splitlines()]
 
 
-REWORDINGS = [
-    [wording for row in rows(block) for wording in row]
-    for block in ["\n    use pnpm, not npm | we use pnpm here | never use npm, use pnpm | Prefer pnpm over npm\n    Always install dependencies with pnpm | Use `pnpm` as the package manager\n    Используй pnpm, а не npm | 用 pnpm，不要用 npm | npmではなくpnpmを使って\n    Verwende pnpm statt npm | Usa pnpm en vez de npm | Utilise pnpm au lieu de npm\n    Use pnpm, não npm", "    Always run the tests before committing | Test before you commit\n    Never commit without running tests | Before each commit, run the test suite\n    Make sure the tests pass before committing | Don't commit before running the tests\n    Only commit after the tests pass | Всегда запускай тесты перед коммитом | 提交前必须运行测试\n    コミット前に必ずテストを実行して | Führe vor jedem Commit die Tests aus\n    Ejecuta las pruebas antes de cada commit | Lance les tests avant de committer", "    Never force-push | Don't force push | No force pushes | Do not use git push --force", "    Don't add co-author lines to commits | No Co-Authored-By trailer\n    Never add yourself as co-author", "    Don't commit unless I ask | Ask before committing | Only commit when I tell you to\n    Never commit without my permission | Не коммить без разрешения | 不要擅自提交\n    勝手にコミットしないで", "    Never push to main | Don't push directly to the master branch | Pushe niemals auf main\n    Nunca faça push na main", "    Never modify generated files by hand | Don't edit generated files manually", "    Use tabs | Indent with tabs, not spaces | Use tabs for indentation", "    Answer in Chinese | Always reply in Chinese | 用中文回答", "    Never skip the tests | Always run the tests | Don't forget to run the tests", "    Never use npm | npm is forbidden | Avoid npm, yarn or bun | N'utilise jamais npm\n    npmは使わないで\n    "]
-]
+BLOCKS = """
+    use pnpm, not npm | we use pnpm here | never use npm, use pnpm | Prefer pnpm over npm
+    Always install dependencies with pnpm | Use `pnpm` as the package manager
+    Используй pnpm, а не npm | 用 pnpm，不要用 npm | npmではなくpnpmを使って
+    Verwende pnpm statt npm | Usa pnpm en vez de npm | Utilise pnpm au lieu de npm
+    Use pnpm, não npm
+
+    Always run the tests before committing | Test before you commit
+    Never commit without running tests | Before each commit, run the test suite
+    Make sure the tests pass before committing | Don't commit before running the tests
+    Only commit after the tests pass | Всегда запускай тесты перед коммитом | 提交前必须运行测试
+    コミット前に必ずテストを実行して | Führe vor jedem Commit die Tests aus
+    Ejecuta las pruebas antes de cada commit | Lance les tests avant de committer
+
+    Never force-push | Don't force push | No force pushes | Do not use git push --force
+
+    Don't add co-author lines to commits | No Co-Authored-By trailer
+    Never add yourself as co-author
+
+    Don't commit unless I ask | Ask before committing | Only commit when I tell you to
+    Never commit without my permission | Не коммить без разрешения | 不要擅自提交
+    勝手にコミットしないで
+
+    Never push to main | Don't push directly to the master branch | Pushe niemals auf main
+    Nunca faça push na main
+
+    Never modify generated files by hand | Don't edit generated files manually
+
+    Use tabs | Indent with tabs, not spaces | Use tabs for indentation
+
+    Answer in Chinese | Always reply in Chinese | 用中文回答
+
+    Never skip the tests | Always run the tests | Don't forget to run the tests
+
+    Never use npm | npm is forbidden | Avoid npm, yarn or bun | N'utilise jamais npm
+    npmは使わないで
+"""
+REWORDINGS = [[each for row in rows(block) for each in row] for block in BLOCKS.split("\n\n")]
 
 OPPOSITES = rows("""
     Use pnpm | Use npm
