@@ -5,6 +5,7 @@ import sqlite3
 from typing import Any
 
 from hookd.config.settings import Settings
+from hookd.core.files import stamp_of
 from hookd.harnesses.session import Session
 from hookd.hook.switches import disabled_mark, exclusions, is_excluded
 from hookd.pipeline.digest import VERSION, Digest, Job, reason_for
@@ -43,6 +44,8 @@ class Keeper:
         self._changed: set[str] = set()
 
     def keep(self, digest: Digest, *, announced: bool = False) -> None:
+        if self._is_overtaken(digest):
+            return
         connection = self._store.connection
         connection.execute("SAVEPOINT digest")
         try:
@@ -66,6 +69,11 @@ class Keeper:
             " ON CONFLICT DO UPDATE SET value = '' WHERE value != excluded.value",
             repr(self._settings.friction),
         )
+
+    def _is_overtaken(self, digest: Digest) -> bool:
+        """Whether the file has changed since, and another pass has kept it as it is now."""
+        kept = self._store.value("SELECT stamp FROM transcripts WHERE path = ?", digest.path)
+        return bool(kept and digest.stamp and digest.stamp != kept == stamp_of(digest.path))
 
     def _note(self, digest: Digest, announced: bool, **columns: Any) -> sqlite3.Row:
         columns = {"stamp": digest.stamp, "version": VERSION, "cursor": ""} | columns
