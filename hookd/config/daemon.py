@@ -9,7 +9,6 @@ from hookd.config.section import Section
 class DaemonSettings(Section):
     sweep_every_minutes: float = field(default=15.0, metadata={"gt": 0, "le": 10_080})
     maintain_every_minutes: float = field(default=60.0, metadata={"gt": 0, "le": 10_080})
-    sync_every_minutes: float = field(default=60.0, metadata={"gt": 0, "le": 10_080})
     ingest_limit_minutes: float = field(default=5.0, metadata={"gt": 0, "le": 10_080})
     """One batch of events that takes longer is hung."""
     pass_limit_minutes: float = field(default=30.0, metadata={"gt": 0, "le": 10_080})

@@ -10,7 +10,7 @@ from hookd.config.settings import Settings
 from hookd.core.files import FileLock, LockBusyError
 from hookd.core.home import Home
 from hookd.daemon.logs import log
-from hookd.daemon.passes import schedule_for
+from hookd.daemon.passes import is_needless, schedule_for
 from hookd.health.heartbeat import describe, outcome_of, run_pass
 from hookd.store import heartbeats
 from hookd.store.backup import require_original
@@ -73,5 +73,7 @@ def _run(home: Home, settings: Settings, name: str, work: Work, patience: float)
         if os.path.exists(home.paused):
             heartbeats.excuse(store, name)
             return Attempt(name, PAUSED)
-        amount = run_pass(store, name, lambda: work(store, settings))
+        amount = run_pass(
+            store, name, lambda: 0 if is_needless(store, name) else work(store, settings)
+        )
         return Attempt(name, outcome_of(amount), amount)

@@ -66,8 +66,8 @@ class Scheduler:
     def wake(self, name: str) -> None:
         """Run a pass now, or again as soon as it ends. One that is backing off stays so."""
         with self._changed:
-            standing = self._passes[name]
-            if not (standing.woken or standing.failures):
+            standing = self._passes.get(name)
+            if standing and not (standing.woken or standing.failures):
                 standing.woken = True
                 if standing.started is None:
                     self._plan(name, 0)

@@ -16,16 +16,15 @@ from hookd.config.settings import load_settings
 from hookd.core.errors import HookdError
 from hookd.core.files import LockBusyError, names_in, stamp_of
 from hookd.core.home import Home
-from hookd.core.times import DAY
 from hookd.daemon import systemd
 from hookd.daemon.attempt import BUSY, PAUSED, attempt
 from hookd.daemon.control import Claim
 from hookd.daemon.logs import log, start_logging
-from hookd.daemon.passes import INGEST, MAINTAIN, SWEEP, WORK, schedule_for
+from hookd.daemon.passes import EVOLVE, INGEST, MAINTAIN, PRUNE, SWEEP, WORK, schedule_for
 from hookd.daemon.scheduler import Scheduler
-from hookd.daemon.upgrade import UpgradeWatch
+from hookd.daemon.upgrade import UpgradeWatch, has_newer_database
 from hookd.daemon.watcher import SpoolWatcher
-from hookd.daemon.worker import Workers
+from hookd.daemon.worker import PYTHON, Workers
 from hookd.health.assessment import UNRECORDED, assess_home, configuration_problem
 from hookd.health.heartbeat import describe
 from hookd.store.database import Store
@@ -93,7 +92,7 @@ class Daemon:
                 raise HookdError(f"The daemon's files in {self._home.state} were deleted.")
         finally:
             systemd.notify("STOPPING=1")
-            all_ended = self._wind_down()
+            all_ended = self._wind_down(_STOP_PATIENCE)
         self._claim.release(self._settings.health, self._problem)
         if not all_ended:
             # Python would wait for ever on the thread of a hung pass.
@@ -110,7 +109,7 @@ class Daemon:
         return {
             name: finished[name] + timing.every - time.time()
             for name, timing in schedule_for(self._settings).items()
-            if name in finished and (timing.every >= DAY or name == "evolve")
+            if name in finished and name in (PRUNE, EVOLVE)
         }
 
     def _run_pass(self, name: str) -> bool:
@@ -138,7 +137,7 @@ class Daemon:
     def _tick(self) -> float:
         """Look after everything once, and return how long to wait before the next time."""
         if self._scheduler.is_stalled(INGEST):
-            self._restart("ingest is hung")
+            self._restart("ingest is hung", patience=1)
         # Only a daemon whose ingest keeps coming round gets this far.
         systemd.notify("WATCHDOG=1")
         self._claim.pulse(self._problem)
@@ -182,6 +181,8 @@ class Daemon:
         """Leave the verdict where the hook can read it, and restart after an upgrade."""
         if self._upgrade.is_ready():
             self._restart("hookd was upgraded")
+        if self._ingest_error and has_newer_database(self._home):
+            self._restart("a newer hookd has migrated the database")
         health = assess_home(self._home, self._settings)
         problems = [problem for problem in health.problems if not problem.startswith(UNRECORDED)]
         if self._config_problem:
@@ -198,18 +199,17 @@ class Daemon:
         self._problem = problem
         self._claim.pulse(problem)
 
-    def _wind_down(self) -> bool:
+    def _wind_down(self, patience: float) -> bool:
         self._watcher.stop()
         self._workers.stop()
-        return self._scheduler.stop(_STOP_PATIENCE)
+        return self._scheduler.stop(patience)
 
-    def _restart(self, reason: str) -> NoReturn:
+    def _restart(self, reason: str, patience: float = _STOP_PATIENCE) -> NoReturn:
         """Ends even a hung thread, and keeps the process id that a service manager knows."""
         log.warning("restarting", reason=reason)
         systemd.notify("WATCHDOG=1")
-        self._wind_down()
+        self._wind_down(patience)
         signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
         if not self._stop_requests.empty():
             signal.raise_signal(signal.SIGTERM)
-        command = [sys.executable, "-P", "-m", "hookd", "daemon"]
-        os.execve(sys.executable, command, self._claim.hand_down())
+        os.execve(sys.executable, [*PYTHON, "-m", "hookd", "daemon"], self._claim.hand_down())

@@ -2,10 +2,15 @@
 
 import os
 import subprocess
-import sys
 from contextlib import suppress
 
 import hookd
+from hookd.core.errors import HookdError
+from hookd.core.home import Home
+from hookd.daemon.logs import log
+from hookd.daemon.worker import PYTHON
+from hookd.health.heartbeat import ENVIRONMENT_ERRORS
+from hookd.store.database import Store
 
 _PACKAGE = os.path.dirname(hookd.__file__)
 _TRIAL_SECONDS = 30
@@ -28,6 +33,15 @@ def _fingerprint() -> int:
     return hash(frozenset(stamps))
 
 
+def has_newer_database(home: Home) -> bool:
+    try:
+        with Store(home):
+            return False
+    except ENVIRONMENT_ERRORS as error:
+        # Of the ways in which opening it fails, only the refusal is a plain HookdError.
+        return type(error) is HookdError
+
+
 class UpgradeWatch:
     def __init__(self) -> None:
         self._running = self._last_seen = _fingerprint()
@@ -40,8 +54,9 @@ class UpgradeWatch:
         if seen == self._running or self.is_settling:
             return False
         try:
-            command = [sys.executable, "-P", "-c", _TRIAL]
+            command = [*PYTHON, "-c", _TRIAL]
             subprocess.run(command, capture_output=True, timeout=_TRIAL_SECONDS, check=True)
         except (OSError, subprocess.SubprocessError):
+            log.warning("new code does not start")
             return False
         return True

@@ -23,6 +23,9 @@ from hookd.store.backup import DamageError
 from hookd.store.database import Store
 from hookd.store.recovery import suggests_damage
 
+PYTHON = (sys.executable, "-I" if sys.flags.isolated else "-P", "-X", "utf8")
+"""Starts an interpreter that finds the same hookd as this one did."""
+
 _TIME_TO_CLEAN_UP = 3.0
 _POLL = 0.1
 _NICENESS = 5
@@ -42,7 +45,7 @@ class Workers:
 
     def run(self, name: str, time_limit: float, store: Store, settings: Settings) -> int:
         with subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+            [*PYTHON, "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -109,7 +109,8 @@ def assess(store: Store, settings: Settings) -> Health:
     if is_replacement(store.connection, store.home):
         problems.insert(0, "The database was deleted or emptied. `hookd doctor` restores it.")
     set_aside = store.rows(
-        "SELECT path, problem FROM transcripts WHERE problem IS NOT NULL ORDER BY id DESC LIMIT ?",
+        "SELECT path, problem FROM transcripts WHERE problem IS NOT NULL"
+        " ORDER BY first_read_at DESC LIMIT ?",
         _SET_ASIDE_SHOWN,
     )
     if store.now() - float(_fact(store, "recovered_at") or "-inf") < _RECOVERY_SHOWN_FOR:

@@ -19,7 +19,7 @@ _REBUILDABLE = frozenset(
     {
         *("transcripts", "sessions", "session_summaries", "acts", "visits", "folders"),
         *("findings", "norms", "deliveries", "omissions", "coverage", "stale_projects", "facts"),
-        *("passes", "pass_runs", "skill_uses"),
+        *("passes", "pass_runs", "skill_uses", "eval_runs"),
     }
 )
 

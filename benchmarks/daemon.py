@@ -1,0 +1,122 @@
+"""Measures the daemon: its latency, its cost when idle, and the cost of asking after it.
+
+python -m benchmarks.daemon [--history FOLDER] [--idle-seconds N]
+
+FOLDER holds transcripts for the daemon's first sweep to read. Linux only, since it reads /proc.
+"""
+
+import argparse
+import os
+import random
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from pathlib import Path
+
+from hookd.core.liveness import trouble
+from hookd.core.project import project_of
+from hookd.hook.answer import answer_path
+from tests.daemon.rig import HOOKD, Rig, wait_for
+
+EVENTS = 200
+
+
+def scratch_rig(folder):
+    return Rig(
+        folder, {"HOME": folder, "HOOKD_HOME": f"{folder}/hookd", "PATH": os.environ["PATH"]}
+    )
+
+
+def cpu_seconds(pid):
+    """Of the process, and of the workers that it has waited for."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
+def megabytes(pid):
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
+
+
+def settle(rig):
+    wait_for(lambda: all(each.state == "ok" for each in rig.health().passes), 1800, 1)
+
+
+def measure_latency(rig):
+    """From the start of the end hook until the norm is in the next session's answer."""
+    chance, seconds = random.Random(1), []
+    for number in range(EVENTS):
+        # Twenty norms to a project, which all fit in its answer.
+        rig.project = rig.folder / f"app{number // 20}"
+        (rig.project / ".git").mkdir(parents=True, exist_ok=True)
+        new, old = ("".join(chance.choices("bcdfghklmnprstvz", k=8)) for _ in range(2))
+        path = rig.transcript(
+            f"timed{number}", "Add a page.", f"Always use {new} instead of {old}."
+        )
+        answer = Path(answer_path(rig.home, project_of(str(rig.project))))
+        started = time.perf_counter()
+        rig.announce(path)
+        wait_for(lambda a=answer, word=new: a.exists() and word in a.read_text(), pause=0.002)
+        seconds.append(time.perf_counter() - started)
+        time.sleep(chance.uniform(0.05, 0.3))
+    cuts = statistics.quantiles(seconds, n=20)
+    print(f"end event to norm ready: median {cuts[9] * 1e3:.0f} ms, p95 {cuts[18] * 1e3:.0f} ms")
+
+
+def measure_idle(pid, seconds):
+    before = cpu_seconds(pid)
+    time.sleep(seconds)
+    share = (cpu_seconds(pid) - before) / seconds
+    print(f"idle for {seconds} s: {share:.3%} of a core, {megabytes(pid):.0f} MB")
+
+
+def cpu_of(command, environment):
+    process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
+    usage = os.wait4(process.pid, 0)[2]
+    return usage.ru_utime + usage.ru_stime
+
+
+def measure_health(rig, label):
+    commands = ([sys.executable, "-c", "pass"], [HOOKD, "health"])
+    pairs = [[cpu_of(command, rig.environment) for command in commands] for _ in range(30)]
+    bare, health = map(statistics.median, zip(*pairs, strict=True))
+    print(f"hookd health, {label}: {health * 1e3:.0f} ms, {health / bare:.1f}x a bare start")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--history", type=Path)
+    parser.add_argument("--idle-seconds", type=int, default=1800)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, scratch_rig(folder) as rig:
+        history = sorted(options.history.rglob("*.jsonl")) if options.history else []
+        if history:
+            (rig.folder / ".claude").mkdir()
+            (rig.folder / ".claude/projects").symlink_to(options.history.resolve())
+        daemon = rig.start(WATCHDOG_USEC="")
+        settle(rig)
+        (sessions,) = rig.column("SELECT count(*) FROM sessions")
+        size = sum(path.stat().st_size for path in history) / 1e6
+        print(f"swept {size:.0f} MB, {sessions} sessions: {megabytes(daemon.pid):.0f} MB")
+        for path in sorted(history, key=os.path.getsize)[-5:]:
+            rig.announce(shutil.copy(path, rig.folder))
+        wait_for(lambda: not rig.waiting(), 600)
+        print(f"after ingesting the five largest again: {megabytes(daemon.pid):.0f} MB")
+        measure_latency(rig)
+        measure_health(rig, "default configuration")
+        rig.configure("[health]\ngrace_minutes = 11\n")
+        measure_health(rig, "with a setting to validate")
+        best = min(timeit.repeat(lambda: trouble(rig.home), number=1000, repeat=5))
+        print(f"the hook's check of the daemon: {best * 1e3:.0f} µs")
+        time.sleep(10)
+        settle(rig)
+        measure_idle(daemon.pid, options.idle_seconds)
+        assert len(rig.logged("started")) == 1, "a restart would flatter the memory figure"
+
+
+if __name__ == "__main__":
+    main()

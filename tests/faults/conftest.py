@@ -1,0 +1,1 @@
+from tests.daemon.conftest import rig  # noqa: F401
