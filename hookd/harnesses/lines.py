@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hookd.harnesses.rows import MAX_ROW_BYTES, Row, decode_line
 
 _BLOCK_BYTES = 256 * 1024
-_TYPICAL_LINE_BYTES = 8 * 1024
+TYPICAL_LINE_BYTES = 8 * 1024
 
 
 class Block(NamedTuple):
@@ -18,8 +18,8 @@ class Block(NamedTuple):
     data: bytes
 
 
-def blocks(descriptor: int, offset: int) -> Iterator[Block]:
-    while data := os.pread(descriptor, _BLOCK_BYTES, offset):
+def blocks(descriptor: int, offset: int, size: int = _BLOCK_BYTES) -> Iterator[Block]:
+    while data := os.pread(descriptor, size, offset):
         length = data.rfind(b"\n") + 1
         if not length:
             data = _line_at(descriptor, offset, _BLOCK_BYTES)
@@ -35,7 +35,7 @@ def blocks(descriptor: int, offset: int) -> Iterator[Block]:
 
 
 def rows_at(descriptor: int, offset: int) -> list[Row]:
-    return decode_line(_line_at(descriptor, offset, _TYPICAL_LINE_BYTES))[0]
+    return decode_line(_line_at(descriptor, offset, TYPICAL_LINE_BYTES))[0]
 
 
 def _line_at(descriptor: int, offset: int, step: int) -> bytes:

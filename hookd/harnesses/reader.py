@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple, Self
 
 from hookd.harnesses.commits import made_commit
-from hookd.harnesses.rows import Row, checksum, moment
+from hookd.harnesses.rows import Row, checksum, moment, text
 from hookd.harnesses.session import (
     Act,
     ActKind,
@@ -44,6 +44,15 @@ class Call(NamedTuple):
 
 
 UNKNOWN_CALL = Call("")
+
+
+def call_from(name: str, arguments: Row, kinds: dict[str, CallKind]) -> Call:
+    """A call whose arguments are a table, as in Claude Code and Gemini CLI."""
+    kind = kinds.get(name, "other")
+    command = text(arguments.get("command")) if kind == "shell" else ""
+    path = arguments.get("file_path") or arguments.get("notebook_path")
+    path = text(path or arguments.get("absolute_path"))
+    return Call(name, kind, command, (path,) if path else ())
 
 
 @dataclass(slots=True)

@@ -19,7 +19,7 @@ from hookd.harnesses.cursor import (
 from hookd.harnesses.errors import NotATranscriptError, UnreadableTranscriptError
 from hookd.harnesses.gemini import document
 from hookd.harnesses.gemini.transcript import GeminiReader
-from hookd.harnesses.lines import Block, blocks, rows_at
+from hookd.harnesses.lines import TYPICAL_LINE_BYTES, Block, blocks, rows_at
 from hookd.harnesses.neutral import NeutralReader
 from hookd.harnesses.reader import Reader
 from hookd.harnesses.rows import MAX_ROW_BYTES, decode_line
@@ -171,7 +171,7 @@ def _format_of(path: str, descriptor: int) -> type[Reader]:
 
 def _first_lines(descriptor: int) -> Iterator[bytes]:
     """Each line, or nothing in place of one that is too long."""
-    for _, length, data in blocks(descriptor, 0):
+    for _, length, data in blocks(descriptor, 0, TYPICAL_LINE_BYTES):
         start = 0
         while start < length:
             end = data.find(b"\n", start, length) + 1 or length

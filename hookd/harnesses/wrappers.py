@@ -3,6 +3,7 @@
 import re
 
 OWN_PREFIX = "[hookd]"
+MAX_MESSAGE_CHARACTERS = 2_000_000
 
 _MAX_UNCLOSED_TAGS = 20  # each costs a search to the end of the text
 
@@ -24,11 +25,11 @@ def own_words(parts: list[str]) -> str:
     """What is left of a message's parts once nothing in them is a program's."""
     kept = []
     for part in parts:
-        words = (_without_context(part) if "<" in part else part).strip()
+        words = (_without_context(part) if "<" in part else part)[:MAX_MESSAGE_CHARACTERS].strip()
         words = words.partition(f"\n{OWN_PREFIX}")[0].rstrip()
         if words and not words.startswith(OWN_PREFIX) and not _MACHINE.match(words):
             kept.append(words)
-    return "\n".join(kept).replace("\r\n", "\n")
+    return "\n".join(kept)[:MAX_MESSAGE_CHARACTERS].replace("\r\n", "\n")
 
 
 def _without_context(part: str) -> str:

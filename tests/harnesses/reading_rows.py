@@ -83,9 +83,16 @@ def read(folder, *rows, name="transcript.jsonl"):
     path = write(folder, *rows, name=name)
     whole = read_session(path)
     assert joined(read_parts(path, calls=False), calls=False) == joined([whole], calls=False)
+    assert joined(read_parts(path, calls=False)).calls == stopped_and_next(whole.calls)
     ends = list(itertools.accumulate(len(encode(row)) for row in rows))
     assert joined(grown(Path(path), encode(*rows), ends)) == joined([whole])
     return whole
+
+
+def stopped_and_next(calls):
+    shell = [call for call in calls if call.kind == "shell"]
+    stops = [at for at, call in enumerate(shell) if call.outcome in ("rejected", "interrupted")]
+    return [call for at, call in enumerate(shell) if any(0 <= at - stop <= 3 for stop in stops)]
 
 
 def grown(path, content, cuts, calls=True):

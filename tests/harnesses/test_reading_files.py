@@ -14,6 +14,7 @@ from hookd.harnesses.reading import (
     read_session,
 )
 from hookd.harnesses.rows import MAX_ROW_BYTES
+from hookd.harnesses.wrappers import MAX_MESSAGE_CHARACTERS
 from tests.harnesses.reading_rows import (
     EXPECTED,
     RECORDED,
@@ -64,7 +65,10 @@ def test_a_line_is_read_up_to_the_limit_and_skipped_past_it(tmp_path):
     longest = "x" * (MAX_ROW_BYTES - 1000)
     path = write(tmp_path, user(longest), user("y" * MAX_ROW_BYTES), user("End"))
     session = read_session(path)
-    assert (said(session) == [longest, "End"], session.skipped_lines) == (True, 1)
+    assert (said(session) == [longest[:MAX_MESSAGE_CHARACTERS], "End"], session.skipped_lines) == (
+        True,
+        1,
+    )
     assert session.messages[1].line == 3
 
 
@@ -202,7 +206,7 @@ def with_odd_values(value, chance):
 
 def with_odd_bytes(content, chance):
     for _ in range(20):
-        at = chance.randrange(len(content))
+        at = chance.randrange(len(content) + 1)
         patch = chance.choice([b"", b"\n", b'"', b"\\", b"}", b"\0", chance.randbytes(3)])
         content = content[:at] + patch + content[at + chance.choice([0, 1, 200]) :]
     return content

@@ -36,6 +36,7 @@ _SECOND_ROW_OR_BLOCK = re.compile(
     rb'|(?<=\},\{")(?:type":"t(?:ext|ool_)|tool_use_id"|text"))'
 )
 _KINDS = {name.encode(): kind for name, kind in KINDS.items()}
+_ERROR = b'"is_error":true'
 _CLOSING_BRACE = ord("}")
 
 
@@ -55,6 +56,7 @@ class Skimmer:
         state, harmless = self._reader.state, self._harmless
         open_calls, did, find, head = state.open_calls, state.agent_did, block.find, _HEAD.match
         end = self._sure_until(block, start, end)
+        wants_results = bool(state.calls_to_report)
         is_subagent = state.mode == "subagent"
         lines, replied = 0, False
         while (stop := find(b"\n", start, end)) > 0 and block[stop - 1] == _CLOSING_BRACE:
@@ -67,7 +69,7 @@ class Skimmer:
                 if found == _RESULT:
                     call_id = match[_RESULT].decode()
                     is_harmless = harmless.pop(call_id, -1) == open_calls.get(call_id)
-                    if not is_harmless or find(b'"is_error":true', start, stop) > 0:
+                    if wants_results or not is_harmless or find(_ERROR, start, stop) > 0:
                         break
                     del open_calls[call_id]
                 elif found == _CALL:

@@ -1,6 +1,6 @@
 """Claude Code's tool calls, and what their results mean."""
 
-from hookd.harnesses.reader import Call
+from hookd.harnesses.reader import Call, call_from
 from hookd.harnesses.rows import Row, table, text
 from hookd.harnesses.session import CallKind, Outcome
 from hookd.harnesses.wrappers import OWN_PREFIX
@@ -54,11 +54,7 @@ _SHUTDOWN = "This command was cut off"
 
 
 def call_of(block: Row) -> Call:
-    name, arguments = text(block.get("name")), table(block.get("input"))
-    kind = KINDS.get(name, "other")
-    command = text(arguments.get("command")) if kind == "shell" else ""
-    path = text(arguments.get("file_path")) or text(arguments.get("notebook_path"))
-    return Call(name, kind, command, (path,) if path else ())
+    return call_from(text(block.get("name")), table(block.get("input")), KINDS)
 
 
 def failure_of(row: Row, output: str) -> Outcome:

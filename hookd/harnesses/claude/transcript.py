@@ -58,7 +58,7 @@ class ClaudeReader(Reader):
 
     def skim(self, block: bytes, start: int, end: int, base: int) -> int:
         state = self.state
-        is_awaiting = state.calls_to_report or state.delivered or "skill" in state.places
+        is_awaiting = state.delivered or "skill" in state.places
         if self.all_calls or is_awaiting or not (state.cwd and state.started_at):
             return start
         start, replied = self._skimmer.skim(block, start, end, base)

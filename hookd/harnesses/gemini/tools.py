@@ -2,7 +2,7 @@
 
 import re
 
-from hookd.harnesses.reader import Call
+from hookd.harnesses.reader import Call, call_from
 from hookd.harnesses.rows import Row, table, tables, text
 from hookd.harnesses.session import CallKind, Outcome
 
@@ -27,11 +27,7 @@ _DENIED = ("Tool execution denied", "Tool execution blocked", "Tool execution fo
 
 
 def call_of(entry: Row) -> Call:
-    name, arguments = text(entry.get("name")), table(entry.get("args"))
-    kind = _KINDS.get(name, "other")
-    command = text(arguments.get("command")) if kind == "shell" else ""
-    path = text(arguments.get("file_path")) or text(arguments.get("absolute_path"))
-    return Call(name, kind, command, (path,) if path else ())
+    return call_from(text(entry.get("name")), table(entry.get("args")), _KINDS)
 
 
 def result_of(entry: Row) -> tuple[Outcome, str]:
