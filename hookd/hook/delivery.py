@@ -42,6 +42,13 @@ def context_for(
 
 def _for_prompt(home: Home, event: Event, available: "list[Entry]", budget: int) -> "list[Entry]":
     marks = Marks.of_session(home, event.session)
+    if event.harness == "gemini" and available:
+        from hookd.hook.compaction import is_newly_compressed
+
+        if is_newly_compressed(event.transcript, marks):
+            again = within_budget(available, budget)
+            marks.claim([entry[0] for entry in again])
+            return again
     given = marks.read()
     if _STARTED not in given:
         given.update([entry[0] for entry in within_budget(available, budget)])

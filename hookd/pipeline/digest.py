@@ -44,6 +44,8 @@ class Digest:
     acts: list[ActRow] = field(default_factory=list)
     skills: list[Act] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    attributed_to_line: int = 0
+    """Where a person is last known to have typed. That vouches for the messages before it."""
     problem: str = ""
     is_foreign: bool = False
     """The file is missing, or is no transcript: a problem only if someone said that it was."""
@@ -60,9 +62,10 @@ def digest(job: Job) -> Digest:
         for part in read_parts(job.path, job.cursor, calls=bool(job.watches)):
             _take(result, part, undated=status.st_mtime)
     except Exception as error:
-        foreign = isinstance(error, NotATranscriptError | FileNotFoundError)
+        cause = error.__cause__ if isinstance(error.__cause__, OSError) else error
+        foreign = isinstance(cause, NotATranscriptError | FileNotFoundError)
         # Without a stamp, the next sweep tries again: the disk's trouble may pass.
-        stamp = "" if isinstance(error, OSError) else result.stamp
+        stamp = "" if isinstance(cause, OSError) else result.stamp
         return Digest(job.path, [], "", stamp, problem=reason_for(error), is_foreign=foreign)
     return result
 
@@ -112,6 +115,8 @@ def _take_message(result: Digest, message: Message, has_person: bool) -> None:
     text = excerpt(message.text, MESSAGE_CHARACTERS) if has_person else ""
     row = ActRow(message.id, kind, message.line, message.at, text)
     result.acts.append(row)
+    if message.attributable:
+        result.attributed_to_line = message.line
     if has_person:
         detection = detect(message)
         if detection.is_correction:

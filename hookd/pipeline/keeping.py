@@ -16,7 +16,7 @@ from hookd.skills import usage
 from hookd.store.acts import add_acts, remove_acts, settle_copies
 from hookd.store.database import Store
 from hookd.store.deliveries import record_observed, watches_for
-from hookd.store.findings import add_findings
+from hookd.store.findings import add_findings, attribute_findings
 from hookd.store.projects import mark_stale
 
 _BAD_DATA = (ValueError, OverflowError, sqlite3.IntegrityError, sqlite3.DataError)
@@ -117,6 +117,7 @@ class Keeper:
             finding.session, finding.transcript = session, digest.path
         found_at, was_announced = transcript["first_read_at"], transcript["announced"]
         add_findings(store, project, digest.findings, found_at, was_announced)
+        attribute_findings(store, digest.path, digest.attributed_to_line)
         if digest.watches:
             record_observed(store, session, digest.watches)
         elif header.from_start and watches_for(store, session, header.mode == "subagent"):

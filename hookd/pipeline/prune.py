@@ -86,19 +86,11 @@ def detach_transcripts(store: Store, session: str) -> None:
 
 
 def _forget_missing_files(store: Store) -> int:
-    rows = store.rows(
-        "SELECT id, path, session FROM transcripts"
-        " WHERE session IS NULL OR problem IS NOT NULL OR cursor != ''"
-    )
-    gone = [row for row in rows if not os.path.exists(row["path"])]
-    # A cursor holds the end of the last message.
-    store.execute_many(
-        "UPDATE transcripts SET cursor = '', carried = '', problem = NULL WHERE id = ?",
-        [(row["id"],) for row in gone if row["session"]],
-    )
-    store.execute_many(
-        "DELETE FROM transcripts WHERE id = ?", [(row["id"],) for row in gone if not row["session"]]
-    )
+    rows = store.rows("SELECT id, path FROM transcripts WHERE session IS NULL OR problem != ''")
+    gone = [(row["id"],) for row in rows if not os.path.exists(row["path"])]
+    with store.transaction():
+        store.execute_many("DELETE FROM transcripts WHERE id = ? AND session IS NULL", gone)
+        store.execute_many("UPDATE transcripts SET problem = NULL WHERE id = ?", gone)
     return len(gone)
 
 

@@ -35,6 +35,14 @@ def add_findings(
     )
 
 
+def attribute_findings(store: Store, transcript: str, before_line: int) -> None:
+    store.execute(
+        "UPDATE findings SET doubt = '' WHERE transcript = ? AND line < ?"
+        " AND doubt = 'unattributable'",
+        *(transcript, before_line),
+    )
+
+
 def findings_of(store: Store, project: str) -> Findings:
     """Each finding once, though a fork copies it, and none that the person dismissed."""
     rows = store.rows(

@@ -103,6 +103,18 @@ def test_a_headless_run_has_no_human_signals_and_teaches_nothing(world):
     assert world.norms() == []
 
 
+def test_geminis_first_prompt_counts_as_a_persons_once_a_second_follows(world, tmp_path):
+    path = tmp_path / "session.jsonl"
+    text = (RECORDED / "gemini/headless_plain.jsonl").read_text().replace("List the files", PNPM)
+    path.write_text(text)
+    world.scan(path)
+    assert world.norm().level == "low"
+    second = {"id": "b", "timestamp": "2027-01-02T17:00:00Z", "type": "user", "content": "Thanks"}
+    path.write_text(text + json.dumps(second) + "\n")
+    world.scan(path)
+    assert world.norm().level == "medium"
+
+
 def test_an_unreadable_transcript_is_set_aside_and_retried_when_mended(world):
     path = world.write("Hello", NO_FORCE, session="bad")
     good = path.read_bytes()
