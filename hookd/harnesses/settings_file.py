@@ -10,7 +10,7 @@ from hookd.core.errors import HookdError
 Keys = tuple[str | int, ...]
 
 _BOM = "\ufeff"
-_WHOLE_FILE = "file"
+_WHOLE_FILE, _DROPPED_BOM = "file", "bom"
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|//[^\r\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _TYPE_NAMES: dict[type, str] = {dict: "an object", list: "an array", bool: "true or false"}
 _DECODER = json.JSONDecoder()
@@ -30,13 +30,13 @@ def _blank_comment(match: re.Match[str]) -> str:
 class SettingsFile:
     """Removing what was added gives back the original bytes.
 
-    That needs one memory, `found_empty`: the containers that were there but empty, with the white
-    space in them. The caller keeps it between runs. Any other container goes with its last entry.
+    That needs a memory, `as_found`, which the caller keeps between runs: chiefly the containers
+    that were there but empty, with the white space in them. Any other goes with its last entry.
     """
 
-    def __init__(self, path: Path, found_empty: dict[str, str], *, comments: bool) -> None:
+    def __init__(self, path: Path, as_found: dict[str, str], *, comments: bool) -> None:
         self.path = path
-        self._found_empty = found_empty
+        self._as_found = as_found
         self._comments = comments
         try:
             self._original = path.read_bytes().decode() if path.exists() else None
@@ -45,7 +45,7 @@ class SettingsFile:
         except OSError as error:
             raise self._refusal(f"it cannot be read ({error.strerror})") from None
         text = self._original or ""
-        self._bom = _BOM if text.startswith(_BOM) else ""
+        self.has_bom = text.startswith(_BOM)
         text = text.removeprefix(_BOM)
         self._newline = "\r\n" if "\r\n" in text else "\n"
         indented = re.search(r'^([ \t]+)"', text, re.MULTILINE)
@@ -91,13 +91,22 @@ class SettingsFile:
 
     def content(self) -> bytes | None:
         """What the file should hold now. None if there should be no file."""
-        text: str | None = self._bom + self._text
+        text: str | None = _BOM * self.has_bom + self._text
         if not self._is_changed:
             text = self._original
-        elif self._text.strip() == "{}" and "[]" not in self._found_empty:
+        elif self._text.strip() == "{}" and "[]" not in self._as_found:
             # Deleting a link's target would leave the link dangling.
-            text = self._found_empty.get(_WHOLE_FILE, text if self.path.is_symlink() else None)
+            text = self._as_found.get(_WHOLE_FILE, text if self.path.is_symlink() else None)
         return None if text is None else text.encode()
+
+    def drop_bom(self) -> None:
+        if self.has_bom:
+            self._as_found[_DROPPED_BOM] = _BOM
+            self.has_bom, self._is_changed = False, True
+
+    def restore_bom(self) -> None:
+        if self._is_changed and self._as_found.pop(_DROPPED_BOM, ""):
+            self.has_bom = True
 
     def append(self, keys: Keys, value: object) -> None:
         """Add to the end of an array, which is made if need be."""
@@ -122,7 +131,8 @@ class SettingsFile:
         entries = self._entries(self._span(keys[:-1])[0])
         entry = self._find(entries, keys[-1])
         start = len(self._text[: entry.start].rstrip())
-        after_comment = self._bare[start - 1] != self._text[start - 1]
+        gap = self._text[len(self._bare[: entry.start].rstrip()) : entry.start]
+        after_comment = "".join(_STRING_OR_COMMENT.findall(gap)[-1:]).startswith("//")
         if after_comment and not self._text[entry.end :].lstrip(" \t,").startswith(("\r", "\n")):
             start = entry.start  # The line break that ends the comment must stay.
         cuts = [(start, entry.end, "")]
@@ -138,10 +148,10 @@ class SettingsFile:
         start, end = self._span(keys)
         if self._text[start + 1 : end - 1].strip():
             return
-        if keys and json.dumps(keys) not in self._found_empty:
+        if keys and json.dumps(keys) not in self._as_found:
             self.remove(keys)
         else:
-            self._splice((start + 1, end - 1, self._found_empty.get(json.dumps(keys), "")))
+            self._splice((start + 1, end - 1, self._as_found.get(json.dumps(keys), "")))
 
     def _insert(self, keys: Keys, label: str, value: object) -> None:
         start, end = self._span(keys)
@@ -155,9 +165,9 @@ class SettingsFile:
         item = (self._newline + indent if spread else " ") + item
         if not inside.strip():
             if keys or not self._was_blank:
-                self._found_empty[json.dumps(keys)] = inside
+                self._as_found[json.dumps(keys)] = inside
             elif self._original is not None:
-                self._found_empty[_WHOLE_FILE] = self._original
+                self._as_found[_WHOLE_FILE] = self._original
             self._splice((start + 1, end - 1, item + self._newline + outer))
             return
         tail = start + 1 + len(inside.rstrip())

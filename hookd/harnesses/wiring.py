@@ -55,15 +55,14 @@ class HarnessSettings:
     title: ClassVar[str]
     file_name: ClassVar[str] = "settings.json"
     allows_comments: ClassVar[bool] = False
+    allows_bom: ClassVar[bool] = False
     tool_event: ClassVar[str] = "PreToolUse"
     tool_matchers: ClassVar[dict[str, str]]
     """The tools of each kind that a check can concern, `shell` and `edit`."""
 
-    def __init__(self, folder: Path, found_empty: dict[str, str]) -> None:
+    def __init__(self, folder: Path, as_found: dict[str, str]) -> None:
         self.folder = folder
-        self.file = SettingsFile(
-            folder / self.file_name, found_empty, comments=self.allows_comments
-        )
+        self.file = SettingsFile(folder / self.file_name, as_found, comments=self.allows_comments)
         self._own_files: dict[Path, bytes | None] = {}
 
     def files(self) -> dict[Path, bytes | None]:
@@ -89,6 +88,8 @@ class HarnessSettings:
 
     def wire(self, command: list[str], launcher: list[str]) -> None:
         """`command` runs hookd. `launcher`, if given, does so for a start hook that starts it."""
+        if not self.allows_bom:
+            self.file.drop_bom()
         wanted = []
         for hook in self.shipped_hooks():
             words, arguments = command, hook.command.removeprefix("hookd")
@@ -114,9 +115,15 @@ class HarnessSettings:
     def unwire(self) -> None:
         self._reconcile([], lambda _: True)
         self._set_permissions(None)
+        self.file.restore_bom()
 
     def obstacle(self, hooks: list[Hook]) -> str:
         """Why the harness would not run these hooks, and the remedy. Empty if it would."""
+        if self.file.has_bom and not self.allows_bom:
+            return f"it cannot read {self.file.path}, which starts with a BOM. Run: hookd install"
+        return self._switched_off(hooks)
+
+    def _switched_off(self, hooks: list[Hook]) -> str:
         raise NotImplementedError
 
     def _set_permissions(self, command: list[str] | None) -> None:

@@ -30,7 +30,7 @@ def apply(changes: list[Change], made_folders: list[str]) -> None:
     for change in changes:
         target = change.path.resolve()
         # A rename would get past a file that was made read-only on purpose.
-        if change.before is not None and not os.access(target, os.W_OK):
+        if change.before is not None and not target.stat().st_mode & stat.S_IWUSR:
             raise HookdError(
                 f"{target} is read-only, and was left untouched.",
                 "Make it writable, or copy the entries that `--dry-run` shows into its source.",

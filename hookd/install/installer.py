@@ -71,7 +71,7 @@ class Installer:
                 if self._write(settings.files()):
                     self.steps.append((place.title, f"removed from {settings.file.path}"))
                 record.places = [other for other in record.places if other != list(place)]
-                del record.found_empty[place.folder]
+                del record.as_found[place.folder]
 
     def remove_service(self) -> None:
         record = self._record

@@ -22,7 +22,7 @@ class Record:
     service_files: list[str] = field(default_factory=list)
     places: list[list[str]] = field(default_factory=list)
     """Each wired harness and its folder. A harness may have several."""
-    found_empty: dict[str, dict[str, str]] = field(default_factory=dict)
+    as_found: dict[str, dict[str, str]] = field(default_factory=dict)
     """By folder: see SettingsFile."""
     made_folders: list[str] = field(default_factory=list)
 
@@ -39,7 +39,8 @@ def editing(home: Home, *, dry_run: bool = False) -> Iterator[Record]:
     if dry_run:
         yield Record.load(home)
         return
-    with FileLock(os.path.join(home.state, "installation.lock")):
+    lock = f"{home.installation}.lock"
+    with FileLock(lock):
         record = Record.load(home)
         try:
             yield record
@@ -48,3 +49,6 @@ def editing(home: Home, *, dry_run: bool = False) -> Iterator[Record]:
                 write_atomically(home.installation, json.dumps(asdict(record), indent=2).encode())
             else:
                 remove(home.installation)
+                remove(lock)
+                with contextlib.suppress(OSError):
+                    os.rmdir(home.state)

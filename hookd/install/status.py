@@ -32,8 +32,8 @@ class Place(NamedTuple):
         return _SETTINGS[self.harness].title
 
     def open(self, record: Record) -> HarnessSettings:
-        found_empty = record.found_empty.setdefault(self.folder, {})
-        return _SETTINGS[self.harness](Path(self.folder), found_empty)
+        as_found = record.as_found.setdefault(self.folder, {})
+        return _SETTINGS[self.harness](Path(self.folder), as_found)
 
 
 def found_harnesses() -> list[str]:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.install.managers import Managers
 from tests.real.model import MockModel
 from tests.real.programs import PROGRAMS
 
@@ -70,3 +71,17 @@ def codex(programs):
 @pytest.fixture
 def gemini(programs):
     return programs["gemini"]
+
+
+@pytest.fixture
+def install(programs, hookd, tmp_path_factory, monkeypatch):
+    """Runs `hookd install` as in a container, so that the first session starts the daemon."""
+    Managers(tmp_path_factory.mktemp("managers"), monkeypatch)
+
+    def run(*wanted):
+        hookd("install")
+        if programs["codex"] in wanted:
+            programs["codex"].approve_hooks()
+
+    yield run
+    hookd("uninstall")

@@ -42,6 +42,9 @@ class Program:
     headless = ()
     interactive = ()
     quit = "/quit"
+    compact = "/compact"
+    unattended = ()
+    """The arguments with which a headless run executes any command."""
 
     def __init__(self, model, home):
         self.model = model
@@ -62,11 +65,11 @@ class Program:
         assert result.returncode == status, result.stdout + result.stderr
         return result
 
-    def ask(self, prompt, *replies, cwd=None):
+    def ask(self, prompt, *replies, cwd=None, unattended=False):
         """A headless run with these replies. Returns the requests that it made."""
         first = len(self.model.requests)
         self.model.script(*replies)
-        self.run(prompt, cwd=cwd)
+        self.run(prompt, *self.unattended * unattended, cwd=cwd)
         return self.model.requests[first:]
 
     @contextlib.contextmanager
@@ -75,15 +78,12 @@ class Program:
         self.trust(cwd := Path(cwd or Path.cwd()))
         conversation = Conversation(self, [*self.interactive, *arguments], cwd)
         try:
-            self.get_ready(conversation)
+            conversation.wait_for(self.ready)
             yield conversation
             conversation.enter(self.quit)
             conversation.wait_for_exit()
         finally:
             conversation.close()
-
-    def get_ready(self, conversation):
-        conversation.wait_for(self.ready)
 
 
 class Claude(Program):
@@ -91,6 +91,7 @@ class Claude(Program):
     ready = "❯"
     headless = ("-p",)
     quit = "/exit"
+    unattended = ("--allowedTools", "Bash,Write,Agent")
     _KEY = "dummy-key-for-the-mock-model"
 
     def set_up(self):
@@ -139,19 +140,24 @@ class Codex(Program):
         if table not in (config := self._config.read_text()):
             self._config.write_text(f'{config}\n{table}\ntrust_level = "trusted"\n')
 
-    def get_ready(self, conversation):
-        """Approve new hooks, as the installer tells the person to."""
-        conversation.wait_for(f"{self.ready}|Trust all")
-        conversation.press("", "")
-        if "Trust all" in conversation.screen:
-            conversation.press("2", "Enter")
-        conversation.wait_for(self.ready)
+    def approve_hooks(self):
+        """As the installer tells the person to."""
+        terminal = Terminal([self.path, *self.interactive], Path.cwd(), os.environ)
+        try:
+            before = self._config.read_text().count("trusted_hash")
+            terminal.wait_for("Hooks need review")
+            terminal.press("2", "Enter")
+            terminal.wait_until(lambda: self._config.read_text().count("trusted_hash") > before)
+        finally:
+            terminal.close()
 
 
 class Gemini(Program):
     name = "gemini"
     ready = "Type your message"
     headless = ("-p",)
+    compact = "/compress"
+    unattended = ("--yolo",)
 
     def set_up(self):
         settings = {

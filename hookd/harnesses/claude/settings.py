@@ -16,9 +16,10 @@ _OUR_RULES = {
 class ClaudeSettings(HarnessSettings):
     name = "claude"
     title = "Claude Code"
+    allows_bom = True
     tool_matchers: ClassVar = {"shell": "Bash", "edit": "Edit|MultiEdit|Write|NotebookEdit"}
 
-    def obstacle(self, hooks: list[Hook]) -> str:
+    def _switched_off(self, hooks: list[Hook]) -> str:
         if self.file.get((), {}).get("disableAllHooks"):
             return f"hooks are switched off. Remove disableAllHooks from {self.file.path}."
         return ""

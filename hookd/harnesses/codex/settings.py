@@ -24,7 +24,7 @@ class CodexSettings(HarnessSettings):
     file_name = "hooks.json"
     tool_matchers: ClassVar = {"shell": "^Bash$", "edit": "^apply_patch$"}
 
-    def obstacle(self, hooks: list[Hook]) -> str:
+    def _switched_off(self, hooks: list[Hook]) -> str:
         path = self.folder / "config.toml"
         try:
             config = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}

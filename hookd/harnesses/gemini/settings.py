@@ -11,6 +11,7 @@ from typing import ClassVar
 from hookd.core.actor import PERSON_ONLY
 from hookd.harnesses.wiring import OWN_FILE_HEADER, HarnessSettings, Hook
 
+_ANY_HOOKD = r"\S*hookd|'.*/hookd'|/usr/bin/env .*/hookd'?"
 # Any rule of the person's outranks the allowance. The question outranks their `tools.allowed`
 # (300), but not their `tools.exclude` (400).
 _POLICY = """
@@ -23,7 +24,7 @@ modes = ["default", "autoEdit"]
 
 [[rule]]
 toolName = "run_shell_command"
-commandPrefix = {person_only}
+commandRegex = {person_only}
 decision = "ask_user"
 priority = 350
 """
@@ -36,7 +37,7 @@ class GeminiSettings(HarnessSettings):
     tool_event = "BeforeTool"
     tool_matchers: ClassVar = {"shell": "^run_shell_command$", "edit": "^(write_file|replace)$"}
 
-    def obstacle(self, hooks: list[Hook]) -> str:
+    def _switched_off(self, hooks: list[Hook]) -> str:
         if not self.file.get(("hooksConfig", "enabled"), True):
             return f"hooks are switched off. Remove hooksConfig.enabled from {self.file.path}."
         disabled = self.file.get(("hooksConfig", "disabled"), [])
@@ -49,13 +50,8 @@ class GeminiSettings(HarnessSettings):
         if command is None:
             self._own_files[path] = None
             return
-        person_only = [
-            f"{program} {deed}"
-            for program in ("hookd", shlex.join(command))
-            for deed in PERSON_ONLY
-        ]
         policy = _POLICY.format(
             lesson=json.dumps(shlex.join([*command, "lesson"]), ensure_ascii=False),
-            person_only=json.dumps(person_only, ensure_ascii=False, indent=2),
+            person_only=json.dumps(f"(?:{_ANY_HOOKD}) (?:{'|'.join(PERSON_ONLY)})"),
         )
         self._own_files[path] = (OWN_FILE_HEADER + policy).encode()
