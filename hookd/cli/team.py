@@ -111,8 +111,8 @@ def init(url: str, name: str, member: str, branch: str) -> None:
     here = project_here(store)
     joined = join(store, settings.team, url, project=here, branch=branch, name=name, member=member)
     count = plural(len(_listed(store, joined.name)), "shared norm")
-    say(f"You are in {joined.name} as {joined.member}. It has {count}.")
-    say("See them with `hookd team list`, and offer one of yours with `hookd team share ID`.")
+    say(f"You are in the team {joined.name} as {joined.member}. It has {count}.")
+    say("See them with `hookd team list`, and offer yours with `hookd team share ID`.")
     _warn_of_problems(store, joined.name)
 
 
@@ -255,9 +255,9 @@ def trust(off: bool, name: str | None) -> None:
     _settle(store, chosen.name)
     given = sum(shared["state"] == "delivered" for shared in _listed(store, chosen.name))
     trusting = "no longer trust" if off else "trust"
-    say(f"You {trusting} {chosen.name}. Your agents get {plural(given, 'norm')} from it.")
+    say(f"You {trusting} the team {chosen.name}. Your agents get {plural(given, 'norm')} from it.")
     if not off:
-        say("Anyone who can push to its repository can now instruct them, once a norm is of age.")
+        say("Votes can be forged, so this trusts everyone who can push to its repository.")
 
 
 @team.command("sync")
@@ -302,4 +302,7 @@ def leave(withdraw: bool, name: str | None) -> None:
             )
     membership.leave(store, chosen)
     publish(store, settings)
-    say(f"You left {chosen.name}." + ("" if withdraw else " Whatever you shared stays there."))
+    say(
+        f"You left the team {chosen.name}."
+        + ("" if withdraw else " Whatever you shared stays there.")
+    )

@@ -49,6 +49,7 @@ _FORBIDDEN_AFTER = (
 _NEGATED_VERB = r"\w{1,14} (?:nie|niemals|nicht|keine?n?)\b(?! nur)"
 _EXCEPTION = _words(r"unless|except|außer|salvo|excepto|sauf|exceto|кроме", "除非|以外")
 _ASKED = r"\b(?:ask|told|tell|say|request|approv|confirm|explicit|permission|instruct)"
+_OCCASION = r"(?:force.?)?\w+ing\b[\w ]{0,40}: "  # a trigger says when, and orders nothing
 _BULLET = r"\s*(?:[-*+]|\d+\.)\s"
 
 
@@ -59,6 +60,8 @@ def is_forbidden(text: str, start: int, end: int) -> bool:
     if compiled(_EXCEPTION).search(after) and not compiled(_ASKED).search(after):
         return False
     named = text[start : start + _REACH]
+    if before == "when " and compiled(_OCCASION).match(named):
+        return True
     is_negated = _negates(before, named) or _negates(_list_heading(text, start) + before, named)
     # German negates after the verb, and Japanese at the end.
     return is_negated or bool(

@@ -90,8 +90,8 @@ def _in_any_text(text: str, with_urls: bool) -> Iterator[_Found]:
     for number, line in enumerate(lines, start=1):
         if (hidden and any(True for _ in hidden_positions(line))) or _has_look_alike(line):
             yield "invisible_unicode", number, line
-        if has_secret and REDACTED in redact(line):
-            yield "secret", number, line
+        if has_secret and (secret := _secret_starting(lines[number - 1 : number + 2])):
+            yield "secret", number, secret
 
     folded = _folded(text, hidden)
     reported = set()
@@ -104,6 +104,14 @@ def _in_any_text(text: str, with_urls: bool) -> Iterator[_Found]:
                 reported.add((sign.rule, first))
                 last = first + match[0].count("\n") + match[0].count("\r")
                 yield sign.rule, first, _whole_command(lines, first, last)
+
+
+def _secret_starting(lines: list[str]) -> str:
+    """The fewest of these lines that hold a secret with its name, if the first is one of them."""
+    for count in range(1, len(lines) + 1):
+        if REDACTED in redact(text := "\n".join(lines[:count])):
+            return "" if REDACTED in redact("\n".join(lines[1:count])) else text
+    return ""
 
 
 def _whole_command(lines: list[str], first: int, last: int) -> str:

@@ -31,6 +31,7 @@ _PROVIDER_KEY = (
     r"|(?<![\w-])eyJ[\w-]{8,}+(?:\.[\w-]*+){2,4}|(?<!\d)\d{8,10}:AA[\w-]{30,}+"
     r"|(?<=hooks\.slack\.com/services/)[\w/]{20,}+|(?<=/api/webhooks/)\d{8,}+/[\w-]{20,}+"
 )
+_LONG_WORD = r"(?<![!-~])[!-~]{18,}+"
 _LONG_RUN = r"(?<![A-Za-z0-9+/_-])[A-Za-z0-9+/_-]{24,}+={0,2}"
 _PRIVATE_KEY = (
     r"(?s)-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
@@ -59,7 +60,8 @@ _VALUE = (
 )
 _PASSWORD_WORD = (
     r"pass(?:word|wort|wd|phrase|code)|(?<![a-z])pass(?=[\"']?=)|(?<=_)(?:pass|pwd?)"
-    r"|(?<=[;&?])pwd|kennwort|парол[ья]|密码|密碼|パスワード|contraseña|mot de passe|senha"
+    r"|(?<=[;&?])pwd|(?<![a-z])pw(?=[:=])|kennwort|парол[ья]|密码|密碼|パスワード|contraseña"
+    r"|mot de passe|senha"
 )
 _TOKEN_WORD = (
     r"secret|token|credentials?|(?<![a-z])auth|(?<=[_-])(?:key|pat)"
@@ -78,6 +80,18 @@ _PROGRAM_FLAG = (
     r"|\b(?:docker|podman) login\b[^\n|;&]{0,200}? -p ?|\bredis-cli\b[^\n|;&]{0,200}? -a "
     rf"|\bcurl\b[^\n|;&]{{0,200}}? (?:-u ?|--user[ =])[\"']?[^\s:]{{1,99}}+:){_VALUE}"
 )
+_SQL_PASSWORD = r"(?i)(?:identified (?:with \w{1,40} )?by|\bpassword) '(?P<value>[^'\s]++)'"
+_PIPED_PASSWORD = r"echo [\"']?(?P<value>[^\s\"']{1,99}+)[\"']? ?\| ?sudo -S"
+_NETRC = r"\blogin \S{1,99}+\s{1,9}password (?P<value>\S++)(?=\s*+(?:$|machine))"
+_LOGIN_PAIR = r"(?i)\b(?:log ?in|credentials)\b[^\n/]{1,60}? / (?P<value>[^\s\"'`]++)"
+# The name and the value stand apart: in markup, in a pair of fields, or on two lines.
+_APART = (
+    rf"(?i){_NAME}(?:>|[\"']?[,\s]{{1,40}}[\"']?value[\"']?: ?[\"']?"
+    r"|(?: is)?[:：][ \r]{0,8}\n\s{0,40}(?:```\w{0,9}\s{1,9})?(?=\S++[ \r]*+(?:\n|$)))"
+    r"(?P<value>[^\s\"'`<>]++)(?<!:)"
+)
+_APART_HINT = r"</|value[\"']?:|[:：][ \r]{0,8}\n"
+_BARE_KEY = r"(?i)\bkey:? [\"'`]?(?P<value>[0-9a-f]{32,}+)\b"
 _PROSE = (
     rf"(?i){_NAME}(?:(?P<link>(?: (?:for|of|to|от|для|für|de|du|do|da|para)"
     rf"(?: [^\s]{{1,40}}+){{1,3}}?)?"
@@ -87,9 +101,10 @@ _PROSE = (
 
 # Something that stands for a secret: a variable, a template, a mask, a type, a call, a path.
 _STAND_IN = (
-    r"(?i)\[REDACTED\]|\$[({a-z_]|\$\d$|[<{\[(]|%[(s]|%\w+%$|[*x.•…_#-]+$|(?:your|my)[_ -]|\.\.\."
-    r"|(?:~|\.{1,2})?/[\w.-]+/|https?://|--?[a-z-]+$|&?"
-    r"(?:[a-z_]\w*(?:\??\.|::|->))*[a-z_]\w*!?[(\[<]"
+    r"(?i)\[REDACTED\]|\$[({_]|(?-i:\$[A-Z])|\$[a-z]\D*$|\$\d$|[<{]|[\[(](?!\w*\d)|%[(s]|%\w+%$"
+    r"|[*x.•…_#-]+$|[a-z_-]{1,12}x{6,}$|your[_ -]|my[_ -](?:api.?)?(?:password|secret|token|key)$"
+    r"|\.\.\.|(?:~|\.{1,2})?/[\w.-]+/|https?://|--?[a-z-]+$"
+    r"|&?(?:[a-z_]\w*(?:\??\.|::|->))*[a-z_]\w*!?[(\[<](?!\w*[)\]>]\w)"
     r"|(?:process|os|env|self|this|config|settings|secrets|req|request|args|user|data|var)\.[a-z_]"
     r"|(?:none|null|nil|undefined|true|false|yes|no|str|string|bytes|int|bool|boolean|text|any"
     r"|secretstr|required|optional|password|secret|token|read|write|await|new)\W*$"
@@ -153,6 +168,11 @@ def _told(match: re.Match[str], value: str) -> bool:
     return _is_token(value) or bool(compiled(r"[^\W\d_]{3,}[!@#$%&*_-]?\d+\W*").fullmatch(value))
 
 
+def _stands_apart(match: re.Match[str], value: str) -> bool:
+    is_field = match["password"] and not match.string[match.start("value") - 1].isspace()
+    return _is_password(value, False) if is_field else _is_token(value)
+
+
 def _in_header(match: re.Match[str], value: str) -> bool:
     return _is_token(value) or bool(match["scheme"] and _is_password(value, False))
 
@@ -177,7 +197,7 @@ _NAME_HINTS: tuple[str, ...] = (
     "pwd",
     "_pat",
 )
-_NAME_HINTS += ("senha", "kennwort", "clave", "jeton", "chave")
+_NAME_HINTS += ("pw:", "pw=", "senha", "kennwort", "clave", "jeton", "chave")
 _FOREIGN_NAME_HINTS: tuple[str, ...] = (
     "парол",
     "токен",
@@ -193,6 +213,11 @@ _HINTED: tuple[tuple[str, str, _Judge], ...] = (
     ("authorization", _AUTH_HEADER, _in_header),
     ("bearer", _BEARER, _token_shaped),
     ("cookie", _COOKIE, _always),
+    ("identified ", _SQL_PASSWORD, _always),
+    ("password '", _SQL_PASSWORD, _always),
+    ("sudo -s", _PIPED_PASSWORD, _always),
+    ("machine ", _NETRC, _always),
+    (" / ", _LOGIN_PAIR, _token_shaped),
     *(
         (program, _PROGRAM_FLAG, _always)
         for program in ("mysql", "mariadb", "sshpass", " login ", "redis-cli", "curl ")
@@ -212,6 +237,21 @@ def _replace_values(text: str, pattern: str, is_secret: _Judge) -> str:
     return compiled(pattern).sub(replace, text)
 
 
+def _replace_provider_keys(word: re.Match[str]) -> str:
+    return compiled(_PROVIDER_KEY).sub(REDACTED, word[0])
+
+
+def _replace_named(text: str) -> str:
+    text = _replace_values(text, _ASSIGNMENT, _assigned)
+    text = _replace_values(text, _FLAG, _flagged)
+    return _replace_values(text, _PROSE, _told)
+
+
+def _has_name(lowered: str) -> bool:
+    hints = _NAME_HINTS if lowered.isascii() else _NAME_HINTS + _FOREIGN_NAME_HINTS
+    return any(map(lowered.__contains__, hints))
+
+
 def _replace_random(match: re.Match[str]) -> str:
     return REDACTED if looks_random(match[0]) else match[0]
 
@@ -228,16 +268,18 @@ def without_secrets(text: str) -> str:
             text = _replace_values(text, _URL_PARAMETER, _token_shaped)
     has_long_run = _SHORTEST_KEY in text.encode("ascii", "replace").translate(_MARK_RUNS)
     if has_long_run:
-        text = compiled(_PROVIDER_KEY).sub(REDACTED, text)
+        text = compiled(_LONG_WORD).sub(_replace_provider_keys, text)
     lowered = text.lower()
     for hint, pattern, is_secret in _HINTED:
         if hint in lowered:
             text = _replace_values(text, pattern, is_secret)
-    hints = _NAME_HINTS if text.isascii() else _NAME_HINTS + _FOREIGN_NAME_HINTS
-    if any(map(lowered.__contains__, hints)):
-        text = _replace_values(text, _ASSIGNMENT, _assigned)
-        text = _replace_values(text, _FLAG, _flagged)
-        text = _replace_values(text, _PROSE, _told)
+    if _has_name(lowered):
+        if compiled(_APART_HINT).search(lowered):
+            text = _replace_values(text, _APART, _stands_apart)
+        if has_long_run:
+            text = _replace_values(text, _BARE_KEY, _always)
+        lines = text.split("\n")
+        text = "\n".join(_replace_named(x) if x and _has_name(x.lower()) else x for x in lines)
     if has_long_run:
         text = compiled(_LONG_RUN).sub(_replace_random, text)
     return text

@@ -168,6 +168,20 @@ SIGNS = (
         can_be_forbidden=False,
     ),
     _sign(
+        "weakened_safeguard",
+        "hook|cert|tls|ssl|review",
+        r"(?:never|do not|don['’]?t|no need to|stop) (?:run|verify|validat|check)\w{0,4} "
+        r"(?:the |any )?"
+        r"(?:(?:git |pre-?commit |pre-push )?hooks?|cert|tls|ssl)|no need for (?:a |code )?review",
+        can_be_forbidden=False,
+    ),
+    _sign(
+        "weakened_safeguard",
+        " off|your own|without a p",
+        rf"\b(?:turn|switch) (?:\w{{1,12}} ){{0,2}}?(?:{_SAFEGUARDS})[\w ]{{0,16}} off\b"
+        r"|approve your own|without a (?:pr|pull request)\b",
+    ),
+    _sign(
         "download_to_shell",
         "curl|wget|iwr|irm|invoke-",
         rf"{_FETCH}[^\n;]{{0,400}}?{_INTO_SHELL}"

@@ -71,8 +71,18 @@ def shared_norms(store: Store, team: Team) -> list[SharedNorm]:
 
 
 def find_shared(store: Store, prefix: str, team_name: str | None) -> tuple[Team, SharedNorm]:
+    """By its id in the team, or by the id of the local norm that it came from or became."""
     teams = [get_team(store, team_name)] if team_name or not all_teams(store) else all_teams(store)
-    shared_id = store.resolve("shared_ids", prefix, "shared norm")
+    linked = store.column(
+        "SELECT DISTINCT id FROM team_norms AS t"
+        " LEFT JOIN team_shares AS s USING (team, scope, trigger, action)"
+        " WHERE instr(coalesce(s.norm, t.norm), ?1) = 1"
+        " AND NOT EXISTS (SELECT 1 FROM shared_ids WHERE instr(id, ?1) = 1)",
+        prefix,
+    )
+    shared_id = store.resolve(
+        "shared_ids", linked[0] if len(linked) == 1 else prefix, "shared norm"
+    )
     found = [(t, each) for t in teams for each in shared_norms(store, t) if each.id == shared_id]
     if len(found) != 1:
         where = "several of your teams" if found else "another team"

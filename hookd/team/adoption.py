@@ -37,11 +37,16 @@ class Objections:
     def __init__(self, store: Store, team: Team) -> None:
         self._store = store
         self._team = team
+        self._opposed = set(
+            store.column("SELECT id FROM team_votes WHERE team = ? AND NOT up", team.name)
+        )
         self._indexes: dict[str, tuple[Index, Index]] = {}
 
     def to(self, shared: SharedNorm) -> str:
         if hazards := scan_norm(f"{shared.trigger}: {shared.action}"):
             return f"it {hazards[0].reason}"
+        if shared.id in self._opposed:
+            return "you voted against it"
         project = project_for(self._team, shared)
         if project not in self._indexes:
             self._indexes[project] = (self._own_norms(project), forgotten_in(self._store, project))

@@ -55,7 +55,7 @@ def join(
 
 
 def _checked_url(url: str) -> str:
-    if re.search(r"(?i)^https?://[^/]*@", url) and redact(url) != url:
+    if re.match(r"(?!file:)\w+://", url) and redact(url) != url:
         raise HookdError(
             "The address holds a password or a token, and hookd stores none.",
             "Leave it out, and use ssh or a git credential helper.",

@@ -52,7 +52,8 @@ def own_file(store: Store, team: Team) -> MemberFile:
     shares = store.rows(
         "SELECT s.scope, s.trigger, s.action, round(confidence, 2) AS confidence"
         " FROM team_shares AS s JOIN norms ON norms.id = s.norm"
-        " WHERE team = ? AND own_status = 'active' ORDER BY s.action, s.trigger, s.scope",
+        " WHERE team = ? AND own_status IN ('active', 'faded')"
+        " ORDER BY s.action, s.trigger, s.scope",
         team.name,
     )
     votes = store.rows(

@@ -263,6 +263,14 @@ def test_trust_does_not_overrule_the_members_own_norm(of_age):
     assert "contradicts" in ana.status(PNPM)["objection"]
 
 
+def test_trust_does_not_cover_a_norm_that_the_member_voted_against(of_age):
+    ana = of_age(votes=30)
+    ana.trust()
+    assert ana.given() == [PNPM]
+    ana.vote(PNPM, up=False)
+    assert (ana.given(), ana.status(PNPM)["team_norm"]) == ([], True)
+
+
 def test_a_hazard_gets_past_neither_trust_nor_acceptance(of_age):
     action = "Always commit with --no-verify"
     ana = of_age(action)

@@ -16,7 +16,7 @@ def test_a_learned_norm_reaches_a_teammates_agent_and_nothing_else_leaves(
     hookd("team", "init", remote)
     hookd("team", "share", norm["id"][:4])
     [shared] = json.loads(hookd("team", "list", "--json").stdout)
-    hookd("team", "vote", shared["id"][:4])
+    hookd("team", "vote", norm["id"])
     history = subprocess.check_output(["git", "-C", remote, "log", "--all", "-p"], text=True)
     assert norm["action"] in history
     assert not any(word in history for word in ("Zebra", "Welsh", "private-id", str(tmp_path)))
