@@ -67,7 +67,7 @@ def _files_in(folder: str) -> list[str]:
 
 
 def _norms_in(path: str, only_instincts: bool) -> list[PortableNorm]:
-    text = read_text(path).removeprefix("\ufeff").replace("\r\n", "\n")
+    text = read_text(path).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if (instincts := from_instincts(text)) or only_instincts:
         return instincts
     if path.endswith(".json") or (text.lstrip()[:1] in ("[", "{") and not path.endswith(".md")):

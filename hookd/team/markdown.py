@@ -10,8 +10,8 @@ from hookd.team.formats import PortableNorm
 _BEGIN = "<!-- hookd:begin. `hookd norms export` rewrites this section. -->"
 _END = "<!-- hookd:end -->"
 _MARKER = re.compile(r"(?m)^\ufeff?(<!-- hookd:(begin|end)\b[^\r\n]*)")
-_BULLET = re.compile(r"(?:[-*+]|\d{1,3}\.) +(?:\[[ x]\] )?(.*)")
-_TRIGGER = re.compile(r"\*\*(.{1,250}?):\*\* (.*)")
+_BULLET = re.compile(r"(?:[-*+]|\d{1,3}\.)\s+(?:\[[ x]\] )?(.*)")
+_TRIGGER = re.compile(r"\*\*(.{1,250}?):\*\*\s(.*)")
 # Outside code, `<` could open a comment or a tag, and Claude Code reads `@path` as an import.
 _ACTIVE = re.compile(r"(`[^`]++`)|([\\<]|(?<!\w)@|\*(?=\*))")
 _ESCAPED = re.compile(r"(`[^`]++`)|\\([\\<@*])")
@@ -64,7 +64,7 @@ def from_markdown(text: str) -> list[PortableNorm]:
     for line in text.splitlines():
         in_code ^= line.lstrip().startswith(("```", "~~~"))
         if not in_code and (bullet := _BULLET.fullmatch(line)):
-            items.append([bullet[1]])
+            items.append([bullet[1].strip()])
             in_item = True
         elif in_item and not in_code and line.startswith(" ") and line.strip():
             items[-1].append(line.strip())

@@ -98,7 +98,9 @@ def test_every_format_gives_back_the_words_that_it_was_given(wordings):
         assert [(norm.trigger or "in any task", norm.action) for norm in read] == wordings
 
 
-@pytest.mark.parametrize("saved", [INSTINCTS, "\ufeff" + INSTINCTS.replace("\n", "\r\n")])
+@pytest.mark.parametrize(
+    "saved", [INSTINCTS, INSTINCTS.replace("\n", "\r"), "\ufeff" + INSTINCTS.replace("\n", "\r\n")]
+)
 def test_instincts_are_read_as_their_own_tool_writes_them(load, store, saved):
     load(saved, "export.yaml")
     assert {(norm.trigger, norm.action, norm.level) for norm in all_norms(store)} == {
@@ -115,7 +117,9 @@ def test_a_folder_yields_its_instincts_and_not_its_readme(tmp_path):
 
 
 def test_a_plain_instruction_file_yields_its_list_items(load, store):
-    load("# Rules\n\n- Indent with\n  tabs\n\n```\n- code\n```\n1. Answer in Welsh\n", "AGENTS.md")
+    load(
+        "# Rules\n\n- Indent with\n  tabs\n\n```\n- code\n```\n1.\xa0Answer in Welsh\n", "AGENTS.md"
+    )
     assert {norm.action for norm in all_norms(store)} == {"Indent with tabs", "Answer in Welsh"}
 
 
