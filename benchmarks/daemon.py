@@ -9,7 +9,6 @@ import argparse
 import os
 import random
 import resource
-import shutil
 import statistics
 import subprocess
 import sys
@@ -22,6 +21,7 @@ from hookd.core.liveness import trouble
 from hookd.core.project import project_of
 from hookd.hook.answer import answer_path
 from tests.daemon.rig import HOOKD, Rig, wait_for
+from tests.transcripts import agent, shell, write_session
 
 EVENTS = 200
 
@@ -44,6 +44,16 @@ def megabytes(pid):
 
 def settle(rig):
     wait_for(lambda: all(each.state == "ok" for each in rig.health().passes), 1800, 1)
+
+
+def ingest_a_huge_transcript(rig, pid):
+    """Unlike the sweep, ingest reads in the daemon's own process."""
+    turn = [agent("Some output. " * 1500), shell("npm test", "error")]
+    rows = [row for number in range(10_000) for row in (f"No, try case {number} again.", *turn)]
+    path = write_session(rig.folder, "huge", rig.project, *rows, at=time.time() - len(rows))
+    rig.announce(path)
+    wait_for(lambda: rig.has_read("huge"), 600, 0.5)
+    print(f"ingested one file of {path.stat().st_size / 1e6:.0f} MB: {megabytes(pid):.0f} MB")
 
 
 def measure_latency(rig):
@@ -102,20 +112,18 @@ def main():
         (sessions,) = rig.column("SELECT count(*) FROM sessions")
         size = sum(path.stat().st_size for path in history) / 1e6
         print(f"swept {size:.0f} MB, {sessions} sessions: {megabytes(daemon.pid):.0f} MB")
-        for path in sorted(history, key=os.path.getsize)[-5:]:
-            rig.announce(shutil.copy(path, rig.folder))
-        wait_for(lambda: not rig.waiting(), 600)
-        print(f"after ingesting the five largest again: {megabytes(daemon.pid):.0f} MB")
         measure_latency(rig)
+        print(f"after {EVENTS} events: {megabytes(daemon.pid):.0f} MB")
         measure_health(rig, "default configuration")
         rig.configure("[health]\ngrace_minutes = 11\n")
         measure_health(rig, "with a setting to validate")
         best = min(timeit.repeat(lambda: trouble(rig.home), number=1000, repeat=5))
         print(f"the hook's check of the daemon: {best * 1e3:.0f} µs")
-        time.sleep(10)
+        ingest_a_huge_transcript(rig, daemon.pid)
+        time.sleep(60)
         settle(rig)
         measure_idle(daemon.pid, options.idle_seconds)
-        assert len(rig.logged("started")) == 1, "a restart would flatter the memory figure"
+        print("restarts:", [line["reason"] for line in rig.logged("restarting")])
 
 
 if __name__ == "__main__":

@@ -4,11 +4,18 @@ import logging
 import sys
 from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
-
-import structlog
+from typing import Any
 
 from hookd.core.files import open_private
 from hookd.core.home import Home
+
+# structlog would load rich for a console renderer that is not used, at a tenth of the memory.
+_modules: dict[str, Any] = sys.modules
+_modules.setdefault("rich", None)
+import structlog  # noqa: E402
+
+if _modules["rich"] is None:
+    del _modules["rich"]
 
 MAX_BYTES = 1_000_000
 _OLDER_FILES = 2

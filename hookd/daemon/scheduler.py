@@ -75,6 +75,9 @@ class Scheduler:
     def failures(self, name: str) -> int:
         return self._passes[name].failures
 
+    def is_idle(self) -> bool:
+        return all(each.started is None for each in self._passes.values())
+
     def is_stalled(self, name: str) -> bool:
         """Whether a run is past its time limit, or has failed to start for as long."""
         with self._changed:
@@ -98,9 +101,7 @@ class Scheduler:
         with self._changed:
             self._is_stopping = True
             self._jobs.shutdown(wait=False)
-            return self._changed.wait_for(
-                lambda: all(each.started is None for each in self._passes.values()), patience
-            )
+            return self._changed.wait_for(self.is_idle, patience)
 
     def _plan(self, name: str, wait: float) -> None:
         if not self._is_stopping:

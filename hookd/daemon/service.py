@@ -1,5 +1,6 @@
 """The running daemon. Its main thread only supervises, and each pass has a thread of its own."""
 
+import math
 import os
 import queue
 import signal
@@ -24,7 +25,7 @@ from hookd.daemon.passes import EVOLVE, INGEST, MAINTAIN, PRUNE, SWEEP, WORK, sc
 from hookd.daemon.scheduler import Scheduler
 from hookd.daemon.upgrade import UpgradeWatch, has_newer_database
 from hookd.daemon.watcher import SpoolWatcher
-from hookd.daemon.worker import PYTHON, Workers
+from hookd.daemon.worker import PYTHON, Workers, migrate_aside
 from hookd.health.assessment import UNRECORDED, assess_home, configuration_problem
 from hookd.health.heartbeat import describe
 from hookd.store.database import Store
@@ -35,6 +36,8 @@ _TICK_WHILE_DEAF = 1.0
 _REVIEW_AT_LEAST_EVERY = 70.0
 _STOP_PATIENCE = 8.0
 _LOCK_OUTS_ALLOWED = 2
+_MOST_BYTES_WHEN_IDLE = 66_000_000
+_QUIET = 30.0
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 
@@ -53,6 +56,13 @@ def serve(home: Home, claim: Claim) -> None:
         raise
 
 
+def _resident_bytes() -> int:
+    """0 where there is no /proc to tell."""
+    with suppress(OSError), open("/proc/self/statm", "rb") as file:
+        return int(file.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    return 0
+
+
 class Daemon:
     def __init__(self, home: Home, claim: Claim) -> None:
         self._home = home
@@ -66,6 +76,7 @@ class Daemon:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
         self._config_stamp = stamp_of(home.config)
         self._settings = load_settings(home)
+        migrate_aside()
         self._waits = self._stored_waits()
         self._upgrade = UpgradeWatch()
         self._workers = Workers()
@@ -73,6 +84,7 @@ class Daemon:
         self._watcher = SpoolWatcher(home.waiting_events, partial(self._scheduler.wake, INGEST))
         self._problem = self._config_problem = self._ingest_error = ""
         self._review_at = 0.0
+        self._last_event_at = math.inf
         self._seen_waiting: list[str] = []
         self._put_off: set[str] = set()
 
@@ -130,8 +142,10 @@ class Daemon:
             self._ingest_error = result.error
             if result.was_locked_out and self._scheduler.failures(INGEST) >= _LOCK_OUTS_ALLOWED:
                 self._workers.evict()
-            if result.amount and names_in(self._home.waiting_events):
-                self._scheduler.wake(INGEST)
+            if result.amount:
+                self._last_event_at = time.monotonic()
+                if names_in(self._home.waiting_events):
+                    self._scheduler.wake(INGEST)
         return not result.error
 
     def _tick(self) -> float:
@@ -145,6 +159,7 @@ class Daemon:
         self._follow_configuration()
         is_watching = self._watcher.keep_watching()
         self._catch_up()
+        self._shed_memory()
         if time.monotonic() >= self._review_at or self._upgrade.is_settling:
             self._review_at = time.monotonic() + _REVIEW_AT_LEAST_EVERY
             self._review()
@@ -176,6 +191,13 @@ class Daemon:
             self._seen_waiting = waiting
         while self._put_off:
             self._scheduler.wake(self._put_off.pop())
+
+    def _shed_memory(self) -> None:
+        """Python keeps what a huge transcript made it take. It takes an event to get here again."""
+        if time.monotonic() - self._last_event_at > _QUIET and self._scheduler.is_idle():
+            self._last_event_at = math.inf
+            if _resident_bytes() > _MOST_BYTES_WHEN_IDLE:
+                self._restart("to give memory back")
 
     def _review(self) -> None:
         """Leave the verdict where the hook can read it, and restart after an upgrade."""

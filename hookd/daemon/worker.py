@@ -31,6 +31,15 @@ _POLL = 0.1
 _NICENESS = 5
 
 
+def migrate_aside() -> None:
+    """Migrating loads libraries that the daemon would hold for good. Errors show again later."""
+    code = (
+        "from hookd.core.home import Home; from hookd.store.database import Store;"
+        "Store(Home.from_environment()).connection.close()"
+    )
+    subprocess.run([*PYTHON, "-c", code], stdin=subprocess.DEVNULL, capture_output=True)
+
+
 class Workers:
     def __init__(self) -> None:
         self._stopping = threading.Event()

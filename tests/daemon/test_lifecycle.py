@@ -5,6 +5,7 @@ import signal
 import socket
 import stat
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -139,6 +140,16 @@ def test_a_daemon_whose_folder_is_deleted_exits(rig):
     daemon = rig.start_and_settle()
     shutil.rmtree(rig.home.state, ignore_errors=True)
     assert daemon.wait(60) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")
+def test_a_daemon_that_has_grown_restarts_once_when_it_is_quiet(rig):
+    grown = "from hookd.daemon import service as s; s._MOST_BYTES_WHEN_IDLE = s._QUIET = 0"
+    rig.finish("one")
+    rig.start(**rig.inject(grown))
+    wait_for(lambda: len(rig.logged("started")) == 2)
+    wait_for(lambda: rig.column("SELECT sum(repeats) FROM pass_runs WHERE name = 'sweep'") == [2])
+    assert [line["reason"] for line in rig.logged("restarting")] == ["to give memory back"]
 
 
 def test_two_homes_share_nothing(rig, tmp_path):
