@@ -7,11 +7,12 @@ from hookd.norms.languages import language_of
 from hookd.norms.languages.language import Language
 from hookd.norms.quotation import masked, split_outside_quotes
 from hookd.norms.signatures import signature, terms_of
-from hookd.norms.vocabulary import FAMILIES, FAMILY_OF, HABITS
+from hookd.norms.vocabulary import EVERYDAY, FAMILIES, FAMILY_OF, HABITS
 
 _SETTLED = frozenset((*FAMILIES, *HABITS, "main"))
 # These frame every instruction of their sentence, not only the first.
 LASTING = frozenset(("standing", "everywhere", "memo", "scold", "local", "recall"))
+_COMMA = re.compile(", ")
 _HERE = re.compile(
     r"(?i),? (?:around |over )?(?:here|hier|aqu[ií]|ici|здесь|тут)(?=$|[,;])| hier(?= )"
 )
@@ -37,14 +38,16 @@ def clauses(sentence: str, inherited: frozenset[str] = frozenset()) -> list[Clau
     preamble = ""
     pieces = split_outside_quotes(language.cue("boundary"), sentence)
     for at, piece in enumerate(pieces, 1):
-        text, cues = language.instruction(piece)
+        text, cues = _instruction(piece, language)
         lasting |= cues & LASTING
         if at < len(pieces) and _is_preamble(Clause(text, cues, language)):
             preamble = text + (", " if language.spaced else "，")
             continue
         if sentence.endswith(("?", "？")) and at == len(pieces):
             cues.add("asking")
-        if "convention" in cues and (shorter := _HERE.sub("", text)) != text:
+        if (shorter := _HERE.sub("", text)) != text and _means_project(
+            Clause(text, cues, language)
+        ):
             text = shorter
             cues.add("local")
         clause = Clause(preamble + language.without_tail(text), cues | lasting, language)
@@ -54,6 +57,27 @@ def clauses(sentence: str, inherited: frozenset[str] = frozenset()) -> list[Clau
         else:
             found.append(clause)
     return found
+
+
+def _instruction(piece: str, language: Language) -> tuple[str, set[str]]:
+    """An instruction may follow a remark, as in "looks good, run the linter before you commit"."""
+    whole = Clause(*language.instruction(piece), language)
+    remark, *rest = split_outside_quotes(_COMMA, piece) or [""]
+    if not rest or whole.cues or whole.is_directive or whole.has("declared"):
+        return whole.action, whole.cues
+    opening = Clause(remark, set(), language)
+    after = Clause(*language.instruction(piece[len(remark) :]), language)
+    limits = ("temporary", "preamble", "question")
+    chosen = after if after.is_directive and not any(map(opening.has, limits)) else whole
+    return chosen.action, chosen.cues
+
+
+def _means_project(clause: Clause) -> bool:
+    """Whether "here" is the project, as in "never use npm here", or a place in the code."""
+    if "convention" in clause.cues or clause.has("universal"):
+        return True
+    terms = terms_of(signature(clause.action, clause.language))
+    return bool(terms) and terms <= FAMILY_OF.keys() - EVERYDAY
 
 
 def _is_preamble(clause: Clause) -> bool:

@@ -5,7 +5,14 @@ from typing import NamedTuple
 from hookd.norms.clauses import Clause
 from hookd.norms.model import FindingKind
 from hookd.norms.signatures import signature, terms_of
-from hookd.norms.vocabulary import CHECKS, FAMILIES, HABIT_CONCEPTS, MILESTONES, WORK_CONCEPTS
+from hookd.norms.vocabulary import (
+    CHECKS,
+    EVERYDAY,
+    FAMILIES,
+    HABIT_CONCEPTS,
+    MILESTONES,
+    WORK_CONCEPTS,
+)
 
 # How much each cue makes an instruction read like a rule.
 _WEIGHTS = {
@@ -27,7 +34,7 @@ _WEIGHTS = {
     "reminder": 0.2,
     "prohibition": 0.2,
     "occasion": 0.15,
-    "contrast": 0.15,
+    "contrast": 0.2,
     "choice": 0.15,
     "practice": 0.2,
     "custom": 0.15,
@@ -43,7 +50,7 @@ _WEIGHTS = {
 }
 _LOOKED_FOR = (
     *("universal", "prohibition", "contrast", "choice", "occasion", "recurring", "general"),
-    *("particular", "product", "task", "errand", "obligation"),
+    *("particular", "product", "task", "errand", "obligation", "definite"),
 )
 _EXPLICIT = frozenset(("standing", "everywhere", "memo"))
 _MANNER = frozenset(("prohibition", "contrast", "choice", "occasion", "recurring", "universal"))
@@ -124,7 +131,8 @@ def _subject(marked: str, terms: set[str], spaced: bool) -> set[str]:
     is_guarded |= bool(unwanted & _GUARDED) or {"edit", "manual"} <= unwanted
     facts = {
         "practice": not terms.isdisjoint(WORK_CONCEPTS),
-        "custom": is_guarded or not terms.isdisjoint(HABIT_CONCEPTS),
+        "custom": is_guarded or bool(terms & HABIT_CONCEPTS - (EVERYDAY if others else set())),
+        "guarded": is_guarded,
         "plain": len(others - {"edit", "delete"}) <= 1,
         "settled": not others and (len(terms) > 1 or terms <= _WAYS_TO_ANSWER),
         "check": bool(wanted & (_CHECKERS | {"docs", "readme", "addtest"})),
@@ -165,7 +173,7 @@ def _is_customary(cues: set[str]) -> bool:
     if not {"custom", "plain"} <= cues:
         return False
     if cues & {"prohibition", "convention", "preference"}:
-        return True
+        return "guarded" in cues or "definite" not in cues
     if "errand" in cues and "contrast" not in cues:
         return False
     return "choice" in cues and bool(cues & {"contrast", "correction", "settled", "reminder"})

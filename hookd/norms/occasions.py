@@ -12,7 +12,7 @@ from hookd.norms.vocabulary import FAMILIES, FAMILY_OF, WORK_CONCEPTS, table
 
 ANY_TASK = "in any task"
 
-# Each trigger with the concepts and families that point to it. The first that fits is taken.
+# Each trigger with the concepts and families that point to it. Git's five come first.
 _OCCASIONS = table("""
     when committing: commit, coauthor, amend, conventional, noverify, signoff, addall;
     when pushing: push, forcepush; when working on a pull request: pr;
@@ -25,9 +25,10 @@ _OCCASIONS = table("""
     when writing comments: comment, docstring; when writing documentation: docs, readme;
     when naming things: name, casing; when reviewing: review; when delegating: subagent;
     when writing code: indentation, quotation, semicolon, anytype, typehint, import, exporting,
-        type, consolelog, printing, logger, hardcode, tsignore, unwrap, panic, fstring, paths,
-        duplicate, modules
+        type, consolelog, printstatement, logger, hardcode, tsignore, unwrap, panic, fstring,
+        paths, duplicate, modules
 """)
+_IN_GIT = frozenset(list(_OCCASIONS)[:5])
 # What a prompt says when the occasion is at hand, where that is not its first concept alone.
 _ASKED_FOR = table("""
     when pushing: push, pr; when committing: commit, pr; when merging: merge, rebase;
@@ -45,16 +46,21 @@ def trigger_of(signature: str) -> str:
     for signs in ("<@", "+-@<>"):
         named = terms_of(signature, signs)
         named |= {FAMILY_OF[term] for term in named if term in FAMILY_OF}
-        for trigger, concepts in _OCCASIONS.items():
-            if not named.isdisjoint(concepts):
-                return trigger
+        fitting = [each for each, concepts in _OCCASIONS.items() if not named.isdisjoint(concepts)]
+        others = set(fitting) - _IN_GIT - {"when writing code"}
+        if len(others) + (not _IN_GIT.isdisjoint(fitting)) > 1:
+            break  # to name one of several occasions would narrow the rule
+        if fitting:
+            return fitting[0]
     return ANY_TASK
 
 
 def trigger_cues(trigger: str, action: str) -> list[str]:
     """What a prompt must hold to concern the norm, for `core.terms.triggered`."""
     language = language_of(action)
-    named = terms_of(signature(action))
+    marked = signature(action)
+    # "Run the tests before committing" is called for by a commit, not by talk of tests.
+    named = terms_of(marked, "<") or terms_of(marked)
     alone = (named & WORK_CONCEPTS) - _TOO_COMMON
     alone.update(*(FAMILIES[FAMILY_OF[term]] for term in alone & FAMILY_OF.keys()))
     alone.update(term for term in named if term.isascii() and any(c in term for c in "./_-"))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import orjson
 
 from hookd.core.shell import commands
+from hookd.core.terms import word_set
 from hookd.harnesses.session import ToolCall
 from hookd.norms.model import Finding
 from hookd.norms.occasions import trigger_of
@@ -22,41 +23,20 @@ _MAX_WORDS = 12
 _QUOTED = 130
 _NAME = re.compile(r"-{0,2}[A-Za-z][\w:.+-]{0,30}")
 # Looking around and tidying up are what an agent does between two attempts.
-_INCIDENTAL = frozenset(
-    [
-        "cd",
-        "ls",
-        "pwd",
-        "cat",
-        "head",
-        "tail",
-        "echo",
-        "wc",
-        "which",
-        "sleep",
-        "true",
-        "sort",
-        "export",
-        "source",
-        "mkdir",
-        "printf",
-        "tee",
-    ]
-)
+_INCIDENTAL = word_set("""
+    cd ls pwd cat head tail echo wc which sleep true sort export source mkdir printf tee
+""")
 _LOOKING = frozenset(("status", "diff", "log", "show"))
 _RUNNERS = frozenset(("run", "exec", "-m", "x", "dlx"))
 _KINDS = FAMILY_OF | {"rg": "searching", "ag": "searching", "pip3": "py-packages"}
 _KINDS |= {"npx": "js-packages", "bunx": "js-packages", "find": "finding", "fd": "finding"}
-_RIVAL_SUBCOMMANDS = [
-    set(pair.split("/"))
-    for pair in [
-        "checkout/switch",
-        "checkout/restore",
-        "merge/rebase",
-        "reset/revert",
-        "install/ci",
-    ]
-]
+_RIVAL_SUBCOMMANDS = (
+    {"checkout", "switch"},
+    {"checkout", "restore"},
+    {"merge", "rebase"},
+    {"reset", "revert"},
+    {"install", "ci"},
+)
 _JOBS = {
     **dict.fromkeys(("i", "add", "ci", "sync", "install"), "install"),
     **dict.fromkeys(("pytest", "unittest", "jest", "vitest", "test"), "test"),
@@ -165,9 +145,9 @@ def _are_rivals(old: str, new: str) -> bool:
 def _do_one_job(old: list[str], new: list[str]) -> bool:
     def job(argv: list[str]) -> set[str]:
         words = [word for word in argv if not word.startswith("-") and word not in _RUNNERS]
-        return {_JOBS.get(word, word) for word in words[:3]}
+        return {_JOBS[word] for word in words[:3] if word in _JOBS} or set(words[1:])
 
-    return _are_rivals(old[0], new[0]) or not job(old).isdisjoint(job(new))
+    return _are_rivals(old[0], new[0]) or job(old) == job(new) != set()
 
 
 def _finding(action: str, stopped: _Stopped, call: ToolCall, session_id: str) -> Finding:

@@ -4,6 +4,8 @@ A table has entries of the form `concept: wording, wording`, separated by semico
 wordings are here because every language borrows them. Each language adds its own.
 """
 
+from hookd.core.terms import word_set
+
 
 def table(text: str) -> dict[str, list[str]]:
     entries = (entry.partition(":") for entry in text.split(";") if entry.strip())
@@ -38,7 +40,7 @@ IMPLIED = table(f"""
     js-packages: {_PACKAGES}, node, js; py-packages: {_PACKAGES}, python, environment, venv;
     js-tests: test, framework, runner, unit; py-tests: test, framework, runner, unit, python;
     browsers: browser, e2e, test, automation; js-lint: lint, format; py-lint: lint, format, python;
-    py-format: format, python; py-types: typecheck, python; indentation: indent, format;
+    py-format: format, python; py-types: typecheck, python; indentation: indent, format, source;
     quotation: string, quote; newlines: line, ending; casing: name; spelling: spell, english, word;
     tongue: answer, language; bundlers: build, bundle; searching: search; containers: container;
     length: answer, explanation; integrating: branch, merge; pythons: python, command;
@@ -58,11 +60,11 @@ HABITS = table("""
     squash:; signoff: sign off, signed off by, --signoff;
     conventional: conventional commit, semantic commit; emoji: emoticon; emdash: em dash;
     semicolon:; anytype:; typehint: type hint, type annotation; docstring: jsdoc, doc comment;
-    consolelog: console.log; printing: print statement, debug print; sudo:; hardcode: hard code;
+    consolelog: console.log; printstatement: print statement, debug print; sudo:; hardcode: hard code;
     magicnumber: magic number; tsignore: ts ignore; noqa:; tdd: test driven, red green; unwrap:;
     panic:; inlinestyle: inline style, inline css; barrel: barrel file, barrel export;
     trailingcomma: trailing comma; fstring: f string; arrowfunction: arrow function;
-    earlyreturn: early return, guard clause;
+    earlyreturn: early return, return early, guard clause;
     compatibility: backward compatibility, backwards compatibility, backward compat,
         backwards compat, backward compatible, backwards compatible; singlequote: single quote;
     doublequote: double quote; camelcase: camel case; snakecase: snake case, snake_case;
@@ -107,6 +109,11 @@ SYNONYMS = table("""
 """)
 
 HABIT_CONCEPTS = frozenset(HABITS) | frozenset(FAMILY_OF)
+# Beside other words these are as likely to mean something else: a black border, a settings tab.
+EVERYDAY = word_set("""
+    black absolute relative spaces tabs concise verbose bootstrap rebase docker poetry parcel panic
+    hardcode compatibility grep rollup
+""")
 WORK_CONCEPTS = HABIT_CONCEPTS | frozenset(PRACTICES)
 MILESTONES = frozenset(("commit", "push", "merge", "deploy", "release", "pr", "finish"))
 CHECKS = frozenset(("test", "lint", "format", "typecheck", "build", "ask", "review", "changelog"))

@@ -71,6 +71,11 @@ UNMISTAKABLE = pairs("""
     Remember that we use Python 3.12 => Use Python 3.12
     Don't edit package-lock.json by hand => Don't edit package-lock.json by hand
     Never write "Done. Thanks, and never mind" => Never write "Done. Thanks, and never mind"
+    Looks good, run the linter before you commit => Run the linter before you commit
+    Don't use npm here, this project uses pnpm => Don't use npm, use pnpm
+    Going forward we'll use yarn => Use yarn
+    Never, ever force push => Never force push
+    Always check that the build passes => Always check that the build passes
     Use npm from now on, not pnpm => Use npm, not pnpm
     Всегда запускай тесты перед коммитом => Всегда запускай тесты перед коммитом
     Нет, мы используем pnpm, а не npm => Используй pnpm, а не npm
@@ -188,6 +193,9 @@ def test_a_routine_command_is_not_even_kept_to_count_its_repeats(text):
     "text",
     [
         "use pnpm",
+        "use axios, not fetch",
+        "don't amend the commit",
+        "don't use absolute positioning",
         "let's avoid code duplication",
         "use pathlib's glob helper instead of walking folders",
         "I think we should always squash commits",
@@ -285,6 +293,7 @@ def test_a_request_to_write_it_down_points_at_the_previous_message():
         Why did you use npm? => Don't use npm
         you used npm again => Don't use npm
         You didn't run the tests => Run the tests
+        You shouldn't have amended the commit => Don't amend commits
         You forgot to update the changelog => Update the changelog
         I didn't ask you to commit => Don't commit unless I ask
         Зачем ты опять использовал npm? => Don't use npm
@@ -336,6 +345,7 @@ def test_a_megabyte_of_anything_is_read_and_the_rule_before_it_is_found(filler):
         Don't mock the database => when working with tests
         Всегда запускай тесты перед коммитом => when committing
         Answer in Chinese => in any task
+        No emojis in commits or docs => in any task
     """),
 )
 def test_the_trigger_names_the_occasion(action, trigger):

@@ -98,6 +98,16 @@ def test_an_instruction_becomes_a_norm_by_coming_back_in_separate_sessions():
     assert group("project", [replace(each, act_id="forked") for each in said(*texts)], []) == []
 
 
+def test_a_bare_hint_counts_as_a_statement_only_the_first_time():
+    findings = [
+        replace(each, session=f"s{at}")
+        for at in (1, 2)
+        for each in find(Message(f"m{at}", 1, at, "use our logging wrapper"), is_correction=False)
+    ]
+    [norm] = group("project", findings, [])
+    assert [each.kind for each in norm.support] == ["stated", "repeated"]
+
+
 @pytest.mark.parametrize("text", ["commit and push", "Open a PR for this", "don't commit yet"])
 def test_a_routine_command_never_becomes_a_norm(text):
     assert norms(*[text] * 6) == []

@@ -87,6 +87,7 @@ UNRELATED = rows("""
     Never push | Never push to main
     Never push to main | Never commit to main
     Use pnpm | Use pytest
+    Use subagents | Prefer subagents to keep the main context small
     Use pnpm | Don't run pnpm install
     Run prettier before committing | Run gofmt before committing
     Use pnpm | Never use npm

@@ -47,6 +47,7 @@ def test_only_the_persons_act_teaches(outcome):
     [
         ("npm test", "git commit -m done"),
         ("npm test", "npm test", "pnpm test"),
+        ("cp shot.png docs/", "du shot.png"),
         ("npm test", "echo pnpm test"),
         ("npm run build", "npm run lint"),
         ("git push origin main", "git pull origin main"),

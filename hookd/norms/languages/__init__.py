@@ -4,6 +4,7 @@ import re
 from functools import cache
 from importlib import import_module
 
+from hookd.core.terms import word_set
 from hookd.norms.languages.language import Language
 from hookd.norms.quotation import masked
 
@@ -28,44 +29,10 @@ _TELLS = {
         uma com sem do da dos ao aqui vez invés lembre você voce faça meus todos português rode
         escreva responda já eu o no na quando usou prefiro nos""",
 }
-_SHARED_WITH_ENGLISH = frozenset(
-    [
-        "no",
-        "do",
-        "o",
-        "os",
-        "use",
-        "uses",
-        "die",
-        "has",
-        "y",
-        "al",
-        "con",
-        "de",
-        "la",
-        "en",
-        "et",
-        "est",
-        "pour",
-        "sin",
-        "com",
-        "da",
-        "na",
-        "ab",
-        "im",
-        "te",
-        "ne",
-        "em",
-        "eu",
-        "au",
-        "le",
-        "del",
-        "den",
-        "mit",
-        "utilize",
-        "utilise",
-    ]
-)
+_SHARED_WITH_ENGLISH = word_set("""
+    no do o os use uses die has y al con de la en et est pour sin com da na ab im te ne em eu au le
+    del den mit utilize utilise
+""")
 _TELL_WORDS = {name: frozenset(words.split()) for name, words in _TELLS.items()}
 _FOREIGN = frozenset().union(*_TELL_WORDS.values()) - _TELL_WORDS["english"] - _SHARED_WITH_ENGLISH
 _WORD = re.compile(r"[^\W\d_]+")

@@ -9,31 +9,12 @@ _ADVERB = r"(?:(?:always|never|ever|only|just|also|first|please|\w{3,12}ly) )"
 _USUALLY = rf"(?:(?:always|never|only|{_DONT}) )?"
 _WHEN = r"(?:when(?:ever)?|before|after|if|while|every time|each time|any ?time|for|in|instead of)"
 # Without a comma, the instruction starts at the first verb that has no subject or article.
-_NO_SUBJECT = "".join(
-    rf"(?<!\b{word} )"
-    for word in [
-        "i",
-        "we",
-        "you",
-        "it",
-        "they",
-        "to",
-        "the",
-        "a",
-        "an",
-        "and",
-        "or",
-        "of",
-        "in",
-        "should",
-        "can",
-        "not",
-    ]
-)
+_NO_SUBJECT = r"(?<!\b(?:i|a) )(?<!\b(?:we|it|to|an|or|of|in) )(?<!\b(?:you|the|and|can|not) )"
 _PREAMBLE = (
     rf"(?:{_WHEN} [^,]{{2,70}}?(?:, (?:you (?:should|must) |please )?"
     rf"| {_NO_SUBJECT}(?=always|never|do|use|run|ask|make|add|update|write|keep)))"
 )
+_POINTER = r"(?:it(?! simple)|them|one|both|so|(?<!check )(?<!sure )(?<!verify )that)"
 _PLACE = r"(?:project|repo|repository|codebase|code base|monorepo|team|workspace)"
 _NOTES = rf"(?:(?:the|your|our|my) )?(?:{INSTRUCTION_FILE}|memory|rules)(?: file)?"
 _SAVE = r"(?:add|put|write|save|note|record|document|mention|store)"
@@ -42,7 +23,7 @@ _STANDING = either(r"""
     (?:going|moving) forwards? | ^(?:in|for) (?:the )?future(?! \w+s\b| reference)
     in future sessions | ^(?:the )?next time(?! (?:the|a|it|i|you|we)\b)
     as a (?:general )?rule(?: of thumb)? | at all times
-    in (?:every|all|each) (?:future )?sessions? | ever again
+    in (?:every|all|each) (?:future )?sessions? | ever again | (?<=, )ever$
 """)
 _EVERYWHERE = either(r"""
     (?:in|for|across|on) (?:all|every|any)(?: of)?(?: my| our)? (?:project|repo|repositor(?:y|ie))s?
@@ -81,11 +62,20 @@ _EDITS = (
     ("recall", rf"^(?:remember|keep in mind)(?: that)?(?:$|,? (?=we |th(?:e|is) {_PLACE}))", ""),
     ("reminder", r"^(?:remember|keep in mind|bear in mind)(?:,| that| to)? ", ""),
     ("scold", rf"^{_TOLD}{_TIMES}(?:[,:?]| that| to)?(?: |$)", ""),
-    ("hedge", r"^(?:maybe|perhaps|i (?:think|guess|wonder if|reckon|feel like)(?: that)?) ", ""),
+    ("hedge", r"^(?:(?:maybe|perhaps|i (?:think|guess|wonder if|reckon)(?: that)?) )+", ""),
     ("reminder", rf"^(?:(?:make|be) sure|ensure|{_DONT} forget) (?:to|(?:that )?(?:you|we)) ", ""),
     ("filler", r"^(always|never) (?:remember|(?:make|be) sure) (?:to|you) ", r"\1 "),
     ("filler", r"^never (?P<verb>\w+ing)\b", "never {verb}"),
+    ("filler", r"^never, ever ", "never "),
+    ("filler", r"^we(?:'ll| will) (?=use |always |never )", ""),
+    ("filler", r"^i want (?!you |to |it |th)(.+ in \w+)$", r"write \1"),
+    ("preference", r"^prefer ", "prefer "),
     ("filler", r"^never forget to ", "always "),
+    ("hedge", rf"^(?:(?:there(?:'s| is) )?no|you {_DONT}) need to ", "don't "),
+    ("scold", r"^you(?:'re| are| were) supposed to ", ""),
+    ("scold", r"^you(?:'re| are| were) not supposed to ", "don't "),
+    ("complaint", r"^you should(?: have|'ve) (?P<verb>\w+)", "{verb}"),
+    ("complaint", r"^you should(?:n'?t| not) have (?P<verb>\w+)", "don't {verb}"),
     ("habit", r"^(?:stop|quit|you keep(?: on)?) (?P<verb>[\w-]+ing)\b", "don't {verb}"),
     (
         "complaint",
@@ -132,7 +122,11 @@ _EDITS = (
         r"^(?:there(?:'s| is) )?no (?:point|sense)(?: in)? (?P<verb>\w+)",
         "don't {verb}",
     ),
-    ("preference", rf"^(?!it|th\w+ )(.{{3,40}}?) (?:is|are) {_FROWNED_ON}$", r"avoid \1"),
+    (
+        "preference",
+        rf"^(?!it|th\w+ |to )(\S+(?: \S+){{0,3}}?) (?:is|are) {_FROWNED_ON}$",
+        r"avoid \1",
+    ),
     ("filler", r"^i(?: want| need| expect|'d like| would like) (?:you|us) to ", ""),
     ("filler", r"^(?:you|we) (?:must not|mustn'?t|may not|are not allowed to) ", "never "),
     ("filler", r"^(?:you|we) (?:should|must|need to|have to|ought to)(?: really)? ", ""),
@@ -210,6 +204,7 @@ _CUES = {
     "general": r"""
         wherever | where(?:ver)? possible | everywhere | anywhere | in general | by default
         as usual
+        existing (?:patterns?|style)
         (?:bad|best|good) practice | conventions? | consistent(?:ly)? | in the codebase | as always
     """,
     "temporary": r"""
@@ -229,20 +224,21 @@ _CUES = {
         this | these | those | (?:in|on|for|to|of|from|with|like|about) that | that one | here
         there
         above | below | again | now
-        the (?:same|other|new|old|rest|first|second|last|previous|following)
+        the (?:same|other|rest|first|second|last|previous|following)
         (?:option|step|phase|task|line|issue|item|pr) \#?\d+ | \#\d+ | image | screenshot
         the ones?
         https?://\S+ | @[\w.-]+/\S* | (?=\w*\d)[0-9a-f]{7,} | (?:write|give|get|find) me | the next
         before we
     """,
     "dangling": rf"""
-        ^(?:{_DONT} )?{_ADVERB}*(?!when|if)[\w-]+ (?:\w+ )?(?:it|them|that|one|both|so)(?! test)
+        ^(?:{_DONT} )?{_ADVERB}*(?!when|if)[\w-]+ (?:\w+ )?{_POINTER}
         ^(?:it|they|that|this|these|those)
         (?:this|these|those|that)(?=\W*$| (?:in|to|for|is|as|way)\b)
         ^(?:{_DONT} )?{_ADVERB}*[\w-]+ (?:this|these|those|the same)
     """,
+    "definite": rf"^{_DONT} (?!use|add|include)\w+ the",
     "errand": r"""
-        ^(?:use|keep|write) (?:the|my) (?!same) | ^use .{1,40} to (?:\w+) (?:the|an?|me|up|\w+ and)
+        ^(?:use|keep|write) (?:the|my) | ^use .{1,40} to (?:\w+) (?:the|an?|me|up|\w+ and)
         as (?:a|an)
     """,
     "product": r"""
@@ -281,6 +277,8 @@ _CUES = {
         (?:,|:|,? (?:and|but|so)) (?=(?:also |please )*(?:always|never|{_DONT}|avoid|stop \w+ing)\b)
         (?:,|:|,? (?:and|but|so)) (?=(?:also|please|from now|going forward|remember|make sure)\b)
         (?:,|:|,? (?:and|but|so)) (?=(?:use|prefer|we|i|let'?s|you|can (?:we|you)|add th\w+ to)\b)
+        (?<!that)(?<!think)(?<!why)(?<!what)\s(?=you\s(?:should|must)\s(?:always|never))
+        , (?=(?:this|the|our) {_PLACE} uses)
         , (?:and|but) (?={_VERB} ) | (?<=\w)\sand\s(?=(?:run|write|keep|answer)\s)
     """),
     "disuse": rf"^(?:(?:{_DONT}|never) (?:ever )?(?:use|run|call)|avoid|(?:no|not|never) \S+$)",
@@ -316,7 +314,8 @@ LANGUAGE = Language(
     spellings=(
         # A ban on running the installer is no ban on the package manager.
         (r"\b(run `?\w+) (?:install|add)\b(?!.*\b(?:use|instead)\b)", r"\1 installer"),
-        (r"\b((?:prefer|favou?r|choose)\w* .{1,60}?) (?:over|to) ", r"\1 instead of "),
+        (r"\b((?:prefer|favou?r|choose)\w* .{1,60}?) (?:over |to (?=\S+$))", r"\1 instead of "),
+        (r"\bmain (context|thread|function|file|page|loop|process|agent|module)", r"main_\1"),
         (r"`any`|\bany(?= types?\b| in\b| as\b|\s*(?:[,.;]|$))|\bas any\b", "anytype"),
         (r"\b(?:add|writ|creat|includ)\w* (?:(?:an?|the|new|unit|some|more) )*tests?\b", "addtest"),
     ),

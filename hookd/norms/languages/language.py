@@ -39,6 +39,7 @@ class Language:
     - occasion, recurring, general: "before committing", "every time", "wherever possible"
     - temporary, particular, dangling: "for now", "this file", "do it"
     - product: about what the software does, not about how the agent works
+    - definite: a ban on one thing, as in "don't amend the commit"
     - errand: a means for one job, as in "use the script to find the bug"
     - task: an errand, such as "fix" or "go on"
     - question, reported: "how do I", "the reviewer says:"
