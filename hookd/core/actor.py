@@ -6,7 +6,7 @@ from hookd.core.errors import HookdError
 
 _PERSON_ONLY = {
     "norms": "add edit confirm pin promote demote enforce review import",
-    "team": "init share vote accept trust",
+    "team": "init share vote accept trust leave",
     "proposals": "approve waive apply",
     "skills": "rollback",
     "sessions": "dismiss",
