@@ -61,7 +61,7 @@ scan {history}
 daemon --once
 doctor
 config
-install --dry-run
+install --dry-run --harness claude
 skills
 skills evolve
 skills funnel
@@ -143,7 +143,7 @@ def time_hooks(user: User) -> None:
             lambda _: [HOOKD, "emit", "--harness", "claude"],
             lambda number, fields=fields: json.dumps(fields | {"session_id": f"s{number}"}),
         )
-        print(f"  emit {event:33}{figure}")
+        print(f"  emit {event:37}{figure}")
     user.cost([HOOKD, "daemon", "--once"])
 
 
@@ -163,7 +163,7 @@ def time_commands(user: User) -> None:
                 *(word.format(word=os.urandom(4).hex(), **values) for word in shlex.split(line)),
             ],
         )
-        print(f"  {line or '(no command)':38}{figure}")
+        print(f"  {line or '(no command)':42}{figure}")
 
 
 def time_scan(source: Path, work: Path) -> None:

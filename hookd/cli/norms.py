@@ -40,7 +40,7 @@ def norms(context: click.Context, everything: bool, as_json: bool) -> None:
     store = open_store()
     project = project_here(store)
     if as_json:
-        print_json_array(norm_documents(store, None if everything else project))
+        print_json_array(map(str.encode, norm_documents(store, None if everything else project)))
         return
     listed = all_norms(store) if everything else norms_for(store, project)
     if not listed:

@@ -6,13 +6,16 @@ import shutil
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from functools import cache, lru_cache
+from itertools import islice
+from typing import NamedTuple, TextIO
 
 import click
 
 from hookd.safety.text import printable
 
 _GAP = "  "
+_ITEMS_PER_WRITE = 100
 _NARROWEST_COLUMN = 16
 
 
@@ -29,8 +32,13 @@ def _plain(piece: Piece) -> str:
     return printable(piece if isinstance(piece, str) else piece.text)
 
 
+@cache
+def _has_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR")
+
+
 def _paint(text: str, piece: Piece) -> str:
-    if isinstance(piece, str) or os.environ.get("NO_COLOR") or not sys.stdout.isatty():
+    if isinstance(piece, str) or not _has_colour(sys.stdout):
         return text
     if piece.style in ("bold", "dim"):
         return click.style(
@@ -52,20 +60,22 @@ def print_json(document: object) -> None:
     click.echo(json.dumps(document, indent=2))
 
 
-def print_json_array(documents: Iterable[str]) -> None:
-    """Print items that are JSON text already, one to a line."""
-    separator = "\n"
-    sys.stdout.write("[")
-    for document in documents:
-        sys.stdout.write(separator + document)
-        separator = ",\n"
-    click.echo("\n]")
+def print_json_array(documents: Iterable[bytes]) -> None:
+    """Print items that are JSON already, one to a line."""
+    stream, items, separator = sys.stdout.buffer, iter(documents), b"\n"
+    stream.write(b"[")
+    while batch := list(islice(items, _ITEMS_PER_WRITE)):
+        stream.write(separator + b",\n".join(batch))
+        separator = b",\n"
+    stream.write(b"\n]\n")
+    stream.flush()
 
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+@lru_cache(512)
 def _width(text: str) -> int:
     if text.isascii():
         return len(text)

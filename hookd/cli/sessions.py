@@ -44,12 +44,13 @@ def sessions(context: click.Context, everything: bool, limit: int | None, as_jso
         return
     store = open_store()
     where, values = ("", []) if everything else ("WHERE project = ?", [project_here(store)])
-    latest = f"{where} ORDER BY ended_at DESC LIMIT {limit or (-1 if as_json else _ROWS_SHOWN)}"
+    latest = f"ORDER BY ended_at DESC LIMIT {limit or (-1 if as_json else _ROWS_SHOWN)}"
     if as_json:
-        query = f"SELECT document FROM sessions JOIN session_summaries ON session = id {latest}"
-        print_json_array(row[0] for row in store.connection.execute(query, values))
+        chosen = where and f"WHERE session IN (SELECT id FROM sessions {where})"
+        query = f"SELECT CAST(document AS BLOB) FROM session_summaries {chosen} {latest}"
+        print_json_array(store.stream(query, *values))
         return
-    rows = store.rows(f"SELECT * FROM sessions {latest}", *values)
+    rows = store.rows(f"SELECT * FROM sessions {where} {latest}", *values)
     if not rows:
         say(f"No sessions{'' if everything else ' here'} yet. `hookd scan` reads your history.")
         return

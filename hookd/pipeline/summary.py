@@ -98,8 +98,10 @@ def rescore(store: Store, session_id: str, settings: FrictionSettings) -> None:
         *(summary["counts"][name] for name in _STORED_COUNTS),
         session_id,
     )
-    document = orjson.dumps(summary).decode()
-    store.put("session_summaries", {"session": session_id, "document": document})
+    store.execute(
+        "INSERT OR REPLACE INTO session_summaries VALUES (?, ?, ?)",
+        *(session["ended_at"], session_id, orjson.dumps(summary).decode()),
+    )
 
 
 def summarise_file(path: str, settings: FrictionSettings) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from operator import itemgetter
 from typing import Any, Self
 
 from hookd.core.errors import HookdError
@@ -89,7 +90,11 @@ class Store:
         return next(iter(self.rows(sql, *values)), None)
 
     def column(self, sql: str, *values: object) -> list[Any]:
-        return [row[0] for row in self.connection.execute(sql, values)]
+        return list(self.stream(sql, *values))
+
+    def stream(self, sql: str, *values: object) -> Iterator[Any]:
+        """The first column, row by row."""
+        return map(itemgetter(0), self.connection.execute(sql, values))
 
     def value(self, sql: str, *values: object) -> Any:
         return next(iter(self.column(sql, *values)), None)

@@ -40,10 +40,13 @@ CREATE INDEX sessions_with_friction ON sessions (project, ended_at) WHERE high_f
 CREATE INDEX sessions_by_end ON sessions (ended_at);
 
 -- The JSON that `hookd sessions` prints, worked out when the session last changed.
+-- It is stored in the order that it is printed in, which makes a full listing much faster.
 CREATE TABLE session_summaries (
-    session TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
-    document TEXT NOT NULL
-);
+    ended_at REAL NOT NULL,
+    session TEXT NOT NULL UNIQUE REFERENCES sessions ON DELETE CASCADE,
+    document TEXT NOT NULL,
+    PRIMARY KEY (ended_at, session)
+) WITHOUT ROWID;
 
 CREATE TABLE acts (
     transcript INTEGER NOT NULL REFERENCES transcripts ON DELETE CASCADE,
