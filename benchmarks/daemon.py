@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 import timeit
+from itertools import count, takewhile
 from pathlib import Path
 
 from hookd.core.liveness import trouble
@@ -56,10 +57,10 @@ def ingest_a_huge_transcript(rig, pid):
     print(f"ingested one file of {path.stat().st_size / 1e6:.0f} MB: {megabytes(pid):.0f} MB")
 
 
-def measure_latency(rig):
+def measure_latency(rig, label, numbers):
     """From the start of the end hook until the norm is in the next session's answer."""
-    chance, seconds = random.Random(1), []
-    for number in range(EVENTS):
+    chance, seconds = random.Random(label), []
+    for number in numbers:
         # Twenty norms to a project, which all fit in its answer.
         rig.project = rig.folder / f"app{number // 20}"
         (rig.project / ".git").mkdir(parents=True, exist_ok=True)
@@ -73,8 +74,11 @@ def measure_latency(rig):
         wait_for(lambda a=answer, word=new: a.exists() and word in a.read_text(), pause=0.002)
         seconds.append(time.perf_counter() - started)
         time.sleep(chance.uniform(0.05, 0.3))
-    cuts = statistics.quantiles(seconds, n=20)
-    print(f"end event to norm ready: median {cuts[9] * 1e3:.0f} ms, p95 {cuts[18] * 1e3:.0f} ms")
+    if len(seconds) < 2:
+        return
+    cuts = statistics.quantiles(seconds, n=20, method="inclusive")
+    median, p95 = cuts[9] * 1e3, cuts[18] * 1e3
+    print(f"{len(seconds)} events {label}: norm ready in {median:.0f} ms, p95 {p95:.0f} ms")
 
 
 def measure_idle(pid, seconds):
@@ -108,11 +112,14 @@ def main():
             (rig.folder / ".claude").mkdir()
             (rig.folder / ".claude/projects").symlink_to(options.history.resolve())
         daemon = rig.start(WATCHDOG_USEC="")
+        if history:
+            numbers = takewhile(lambda _: not rig.standing("sweep").last_finished, count(EVENTS))
+            measure_latency(rig, "during the first sweep", numbers)
         settle(rig)
-        (sessions,) = rig.column("SELECT count(*) FROM sessions")
+        (sessions,) = rig.column("SELECT count(*) FROM sessions WHERE harness != 'test'")
         size = sum(path.stat().st_size for path in history) / 1e6
         print(f"swept {size:.0f} MB, {sessions} sessions: {megabytes(daemon.pid):.0f} MB")
-        measure_latency(rig)
+        measure_latency(rig, "with nothing else to do", range(EVENTS))
         print(f"after {EVENTS} events: {megabytes(daemon.pid):.0f} MB")
         measure_health(rig, "default configuration")
         rig.configure("[health]\ngrace_minutes = 11\n")

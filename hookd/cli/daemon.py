@@ -28,8 +28,9 @@ def daemon(context: click.Context, once: bool) -> None:
         _once(home)
         return
 
-    from hookd.daemon.control import Claim
+    from hookd.daemon.control import Claim, defer_stops
 
+    defer_stops()
     claim = Claim(home)
     # Started from a project, it would keep that folder busy, and break when it is deleted.
     if os.environ.get("HOOKD_HOME"):

@@ -23,10 +23,17 @@ from hookd.core.liveness import (
 )
 from hookd.core.times import MINUTE
 
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+
 _HANDED_DOWN = "HOOKD_PULSE_DESCRIPTOR"
 # Whoever asks whether a daemon runs holds the lock for an instant.
 _CLAIM_PATIENCE = 0.5
 _STOP_PATIENCE = 15.0
+
+
+def defer_stops() -> None:
+    """Until the daemon has its handlers, a request to stop would look like a death."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
 
 
 class Claim:

@@ -19,7 +19,7 @@ from hookd.core.files import LockBusyError, names_in, stamp_of
 from hookd.core.home import Home
 from hookd.daemon import systemd
 from hookd.daemon.attempt import BUSY, PAUSED, attempt
-from hookd.daemon.control import Claim
+from hookd.daemon.control import STOP_SIGNALS, Claim, defer_stops
 from hookd.daemon.logs import log, start_logging
 from hookd.daemon.passes import EVOLVE, INGEST, MAINTAIN, PRUNE, SWEEP, WORK, schedule_for
 from hookd.daemon.scheduler import Scheduler
@@ -38,7 +38,6 @@ _STOP_PATIENCE = 8.0
 _LOCK_OUTS_ALLOWED = 2
 _MOST_BYTES_WHEN_IDLE = 66_000_000
 _QUIET = 30.0
-_STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 
 def serve(home: Home, claim: Claim) -> None:
@@ -69,11 +68,11 @@ class Daemon:
         self._claim = claim
         # The one queue that a signal handler may safely use.
         self._stop_requests: queue.SimpleQueue[int] = queue.SimpleQueue()
-        for number in _STOP_SIGNALS:
+        for number in STOP_SIGNALS:
             # Under nohup a hang-up stays ignored.
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, lambda received, _: self._stop_requests.put(received))
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
         self._config_stamp = stamp_of(home.config)
         self._settings = load_settings(home)
         migrate_aside()
@@ -231,7 +230,7 @@ class Daemon:
         log.warning("restarting", reason=reason)
         systemd.notify("WATCHDOG=1")
         self._wind_down(patience)
-        signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+        defer_stops()
         if not self._stop_requests.empty():
             signal.raise_signal(signal.SIGTERM)
         os.execve(sys.executable, [*PYTHON, "-m", "hookd", "daemon"], self._claim.hand_down())

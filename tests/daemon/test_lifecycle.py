@@ -58,6 +58,27 @@ def test_an_event_wakes_the_daemon_without_waiting_for_a_tick(rig):
     wait_for(lambda: rig.has_read("one"), patience=30)
 
 
+def test_a_daemon_that_cannot_watch_the_spool_polls_it(rig):
+    refusal = """
+from watchdog.observers import Observer
+def refuse(self): raise OSError(28, "inotify watch limit reached")
+Observer.start = refuse
+"""
+    rig.start(**rig.inject(refusal))
+    wait_for(lambda: rig.standing("ingest").last_finished)
+    rig.finish("one")
+    wait_for(lambda: rig.has_read("one"))
+    assert len(rig.logged("cannot watch the spool, so polling it")) == 1
+
+
+def test_a_stop_while_the_daemon_is_starting_is_a_clean_one(rig):
+    daemon = rig.launch()
+    wait_for(lambda: daemon_running(rig.home), pause=0.002)
+    daemon.terminate()
+    assert daemon.wait(60) == 0
+    assert Pulse(rig.home).state == "stopped"
+
+
 def test_a_killed_daemon_is_seen_at_once_and_the_hook_says_so(rig, hookd):
     daemon = rig.start()
     daemon.kill()
