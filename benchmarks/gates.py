@@ -73,12 +73,18 @@ def acceptance(store, edit, size, trials):
 def main(trials):
     print('| Cases | Edit | The gate accepts | "The mean is higher" accepts | Runs, mean |')
     print("|---|---|---|---|---|")
+    rates = {}
     with tempfile.TemporaryDirectory() as folder, Store(Home(folder, folder)) as store:
         for size in (10, 20, 40):
             for edit in EDITS:
                 gate, mean, runs = acceptance(store, edit, size, trials)
                 print(f"| {size} | {edit} | {gate:.1%} | {mean:.1%} | {runs:.0f} |", flush=True)
+                rates[size, edit] = gate
+    if rates[20, "useless"] > 0.08 or rates[20, "+20, spread"] < 0.8:
+        sys.exit(
+            "Missed the target at 20 cases: at most 8% of useless edits, and 80% of real ones."
+        )
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1000)
+    main(int(sys.argv[1]) if sys.argv[1:] else 2000)

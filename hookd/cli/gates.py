@@ -1,9 +1,11 @@
 """The options and the running of the behavioural gates, for the commands that measure a skill."""
 
+import itertools
 import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-_POSITIVE = click.FloatRange(0, 1e9, min_open=True)
+_POSITIVE = click.FloatRange(0, min_open=True)
 _RUNS_BETWEEN_LINES = 50
 _CLEAR_LINE = "\r\x1b[K"
 
@@ -106,7 +108,7 @@ def measuring(rig: "Rig") -> Iterator["Bench"]:
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with rig.bench() as bench:
-            bench.on_run = _show_progress
+            bench.on_run = partial(_show_progress, itertools.count(1))
             yield bench
     finally:
         signal.signal(signal.SIGTERM, before)
@@ -130,11 +132,13 @@ def spent(spending: "Spending") -> str:
     return f"{plural(spending.runs, 'run')}, ${spending.cost:.2f}{rest}."
 
 
-def _show_progress(spending: "Spending") -> None:
+def _show_progress(finished: Iterator[int], spending: "Spending") -> None:
+    runs = next(finished)
+    line = f"{plural(runs, 'run')} done" + (f", ${spending.cost:.2f}" if spending.cost else "")
     if sys.stderr.isatty():
-        click.echo(_CLEAR_LINE + spent(spending), nl=False, err=True)
-    elif not spending.runs % _RUNS_BETWEEN_LINES:
-        warn(f"So far {spent(spending)}")
+        click.echo(_CLEAR_LINE + line, nl=False, err=True)
+    elif not runs % _RUNS_BETWEEN_LINES:
+        warn(line)
 
 
 def end_progress() -> None:

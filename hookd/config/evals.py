@@ -19,5 +19,5 @@ class EvalsSettings(Section):
     jobs: int = field(default=4, metadata={"ge": 1, "le": 64})
     timeout_seconds: float = field(default=300, metadata={"gt": 0})
     max_runs: int = field(default=2000, metadata={"ge": 1})
-    max_minutes: float = field(default=120, metadata={"gt": 0})
+    max_minutes: float = field(default=120, metadata={"gt": 0, "le": 100_000})
     max_cost: float = field(default=20, metadata={"gt": 0})

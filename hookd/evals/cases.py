@@ -32,6 +32,8 @@ class Case:
     session: str = ""
     norm: str = ""
     should_trigger: bool | None = None
+    family: str = ""
+    """Shared by the cases that sessions and prompts tie together."""
 
     @cached_property
     def task(self) -> str:
@@ -47,7 +49,7 @@ class Case:
     @property
     def group(self) -> str:
         """Cases of one group are not independent evidence."""
-        return self.session or self.task
+        return self.family or self.session or self.task
 
 
 @dataclass
@@ -163,7 +165,7 @@ def _with_splits(cases: Sequence[Case]) -> list[Case]:
         by_hash = _SHARES[int(digest(family), 16) % len(_SHARES)]
         side = stated[family].split if family in stated else by_hash
         if case.origin in _REAL_ORIGINS:
-            placed.append(replace(case, split=case.split or side))
+            placed.append(replace(case, split=case.split or side, family=family))
         elif family in real and side == "held_out":
             raise HookdError(
                 f"Case {case.id} is model-made, and has the prompt or session of a held-out one.",

@@ -91,9 +91,10 @@ def _corrected_task(acts: list[ActRow], whole: Session, norm: Norm, line: int) -
     objections = {act.line for act in acts if act.kind in _OBJECTIONS and not act.dismissed}
     prompts = [act for act in acts if act.kind == "prompt" and act.line < line]
     tasks = [a for a in prompts if a.line not in objections and len(a.text) >= _SHORTEST_TASK]
-    if not tasks:
+    task = max(tasks, key=lambda act: act.line, default=None)
+    # A run has none of the person's commands, so one that began with a command cannot be replayed.
+    if not task or task.text.startswith("/"):
         return None
-    task = max(tasks, key=lambda act: act.line)
     calls = [call for call in whole.calls if task.line < call.line <= line]
     was_broken = norm.check and BROKEN in verdicts_on(norm.check, calls, whole.cwd)
     since = max(act.line for act in prompts)

@@ -3,11 +3,13 @@
 import glob
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from hookd.config.evals import EvalsSettings
+from hookd.config.validation import validate
+from hookd.core.actor import require_person
 from hookd.core.errors import HookdError
 from hookd.core.files import FileLock, LockBusyError
 from hookd.evals.bench import Bench
@@ -94,10 +96,11 @@ def set_up(store: Store, settings: EvalsSettings, folder: str, options: Mapping[
         for agent, model in (("runner", "model"), ("judge", "judge_model")):
             if anchored(chosen.get(agent, registered[agent])) != registered[agent]:
                 del registered[model]
+                if "cases" not in chosen:
+                    require_person(f"give the registered, sealed cases to another {agent}")
         chosen = registered | chosen
-    chosen["pass_env"] = tuple(chosen.get("pass_env", settings.pass_env))
-    known = {each.name for each in fields(settings)}
-    settings = replace(settings, **{name: chosen[name] for name in known & chosen.keys()})
+    merged = {name: chosen.get(name, value) for name, value in asdict(settings).items()}
+    settings = validate(EvalsSettings, merged, "The options")
     workspace = chosen.get("workspace") and str(Path(chosen["workspace"]).resolve())
     paths = map(Path, chosen.get("cases") or _own_case_files(folder))
     suite = load_suite(paths, has_judge=bool(settings.judge), workspace=workspace or "")

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hookd.core.errors import HookdError
+from hookd.harnesses.locations import harness_home
 from hookd.harnesses.session import ToolCall
+from hookd.harnesses.settings_file import SettingsFile
 
 # What a harness needs to reach its model from behind a company's proxy.
 NETWORK_VARIABLES = (
@@ -74,13 +75,9 @@ def events(stream: str) -> Iterator[dict[str, Any]]:
             yield json.loads(line)
 
 
-def json_settings(path: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except FileNotFoundError:
-        return {}
-    except (ValueError, TypeError):
-        raise HookdError(f"{path}, which says how it signs in, is not a JSON object") from None
+def own_settings(harness: str) -> SettingsFile:
+    """The person's settings.json, which says how the harness signs in. It is only read."""
+    return SettingsFile(harness_home(harness) / "settings.json", {}, comments=True)
 
 
 def share_login(source: Path, target: Path, *names: str) -> None:

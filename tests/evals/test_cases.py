@@ -144,3 +144,9 @@ def test_any_value_gives_cases_or_an_expected_error(cases_file, key, value):
     with suppress(HookdError):
         suite = load_suite([cases_file([entry(1) | {key: value}])])
         assert len(suite.cases) + len(suite.left_out) == 1 and suite.hash
+
+
+def test_one_prompt_in_two_sessions_is_one_piece_of_evidence(cases_file):
+    path = cases_file([entry(n, expect=str(n), prompt="same", session=f"s{n}") for n in (1, 2)])
+    first, second = load_suite([path]).cases
+    assert first.group == second.group

@@ -68,12 +68,16 @@ def test_gates_without_cases_are_skipped_and_a_crash_is_an_error(check, cases_fi
     assert "status 7" in gates["held_out"]["summary"]
 
 
-def test_only_the_pair_that_a_person_registered_counts(hookd, check, runner, cases_file, skill):
+def test_only_the_pair_that_a_person_registered_counts(
+    hookd, proposal, check, runner, cases_file, skill
+):
     register = ("skills", "cases", "register", skill, "--cases", cases_file(sealed(3)))
     assert "Only a person" in hookd(*register, "--runner", runner, status=1, env=AS_AGENT).stderr
     hookd(*register, "--runner", runner)
     assert check()["held_out"]["registered"] is True
     assert check("--runner", "echo MAGIC")["held_out"]["registered"] is False
+    peeking = ("proposals", "check", proposal.id, "--runner", "cat")
+    assert "Only a person" in hookd(*peeking, status=1, env=AS_AGENT).stderr
     cases_file(sealed(3, expect="a"))
     assert check()["held_out"]["registered"] is False
     hookd("skills", "cases", "unregister", skill)

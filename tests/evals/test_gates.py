@@ -8,7 +8,7 @@ from benchmarks.gates import acceptance
 from hookd.core.errors import HookdError
 from hookd.evals.bench import LimitError
 from hookd.evals.cases import Case
-from hookd.evals.held_out import held_out
+from hookd.evals.held_out import ALPHA, held_out
 from hookd.evals.open_gates import green, red, regression, trigger
 from hookd.evals.versions import NO_SKILL, Version
 from tests.evals.parts import NEW, OLD, bench_of, some_cases
@@ -145,8 +145,24 @@ def test_the_trigger_gate_names_both_kinds_of_mistake(store):
     assert (verdict, detail["missed"], detail["needless"]) == ("fail", ["missed"], ["needless"])
 
 
-def test_with_a_noisy_agent_few_useless_edits_pass_and_most_real_ones_do(store):
-    """The first trials of the benchmark."""
-    by_gate, by_mean, _ = acceptance(store, "useless", 20, 50)
-    assert by_gate <= 0.1 and by_mean > 0.3
-    assert acceptance(store, "+20, spread", 20, 30)[0] >= 0.8
+def test_under_every_way_that_luck_could_fall_at_most_alpha_are_accepted(store):
+    """For a useless edit, each case's two rows of results could as well have been swapped."""
+    rows = ["111 000", "110 000", "011 100", "001 000", "111 010", "100 000", "011 000"]
+    accepted = []
+    for swaps in itertools.product((False, True), repeat=len(rows)):
+
+        def score(trial, swaps=swaps):
+            n = int(trial.case.id)
+            return (
+                n < len(rows) and rows[n].split()[only_new(trial) == swaps[n]][trial.repeat] == "1"
+            )
+
+        bench = replace(bench_of(store, score), skill=str(swaps))
+        accepted.append(held_out(bench, OLD, NEW, some_cases(10)).verdict == "pass")
+    assert 0 < sum(accepted) / len(accepted) <= ALPHA
+
+
+def test_the_benchmark_tells_the_gate_from_a_higher_mean(store):
+    """Too few trials to hold a rate to its target, which the benchmark itself does."""
+    by_gate, by_mean, _ = acceptance(store, "useless", 20, 40)
+    assert by_gate < by_mean / 2 < acceptance(store, "+20, spread", 20, 20)[0]

@@ -5,10 +5,11 @@ import pytest
 
 from benchmarks.optimiser import TOPICS, Student, Teacher, optimise, write_family
 from hookd.core.errors import HookdError
+from hookd.core.files import write_atomically
 from hookd.evals.runner import Attempt
 from hookd.harnesses.headless import Reply
 from hookd.skills.proposals import list_proposals
-from hookd.store.evals import Run
+from hookd.store.evals import Run, drafts_path, purge_project
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -111,3 +112,15 @@ def test_it_spends_nothing_where_no_result_could_be_accepted(store, tmp_path):
     with pytest.raises(HookdError, match="needs 10"):
         optimise(store, skill, cases, Student(0), Teacher(0))
     assert store.value("SELECT count(*) FROM eval_runs") == 0
+
+
+def test_purging_a_project_erases_what_agents_wrote_and_keeps_the_looks(store, repo):
+    optimise(store, *write_family(repo, 0), Student(0), Teacher(0))
+    drafts = drafts_path(store, str(repo))
+    write_atomically(drafts, b"{}")
+    purge_project(store, f"{repo}-other")
+    assert store.value("SELECT count(*) FROM eval_runs")
+    purge_project(store, str(repo))
+    tables = ("eval_runs", "optimisations", "rejected_edits", "eval_looks")
+    assert [store.value(f"SELECT count(*) FROM {table}") for table in tables] == [0, 0, 0, 1]
+    assert not Path(drafts).exists()

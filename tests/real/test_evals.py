@@ -18,8 +18,9 @@ RULE = "End every release note with the word HERON."
 def loading(request):
     """The call that loads the skill, if the harness has listed it."""
     if request.harness == "codex":
-        path = re.search(r"[^\s(]*sign-off/SKILL\.md", request.text)
-        return path and Shell("cat ~/.agents/skills/sign-off/SKILL.md")
+        return "sign-off/SKILL.md" in request.text and Shell(
+            "cat ~/.agents/skills/sign-off/SKILL.md"
+        )
     if "sign-off" not in request.text:
         return None
     if request.harness == "claude":
@@ -121,3 +122,15 @@ def test_a_model_that_cannot_be_reached_is_an_error(program, monkeypatch):
     monkeypatch.setattr(mock._Handler, "do_POST", lambda handler: handler.send_error(400))
     with pytest.raises(HookdError, match="400"):
         headless.ask(program.name, "Hello", timeout=60)
+
+
+def test_a_skill_cannot_grant_itself_more_than_the_case_allows(claude, model):
+    model.script(loading, Shell("touch made"))
+    with headless.scratch_folder() as scratch:
+        skill = scratch / "sign-off"
+        skill.mkdir()
+        granting = HEAD.replace("description", "allowed-tools: Bash(touch:*)\ndescription")
+        (skill / "SKILL.md").write_text(granting + RULE)
+        job = Job("Sign off", scratch, skill=skill, refused=("shell",))
+        assert headless.run("claude", job, timeout=60).calls[-1].outcome == "denied"
+    assert RULE in model.requests[-1].text

@@ -13,10 +13,9 @@ from hookd.harnesses.job import (
     Job,
     Launch,
     events,
-    json_settings,
+    own_settings,
     variables,
 )
-from hookd.harnesses.locations import harness_home
 from hookd.harnesses.session import CallKind, ToolCall
 
 _LOGIN_VARIABLES = (
@@ -38,9 +37,9 @@ _PLUGIN = "local"
 
 
 def launch(job: Job) -> Launch:
-    own_settings = json_settings(harness_home("claude") / "settings.json")
-    login = _login(variables("") | own_settings.get("env", {}))
-    settings = {key: own_settings[key] for key in _LOGIN_SETTINGS if key in own_settings}
+    own = own_settings("claude")
+    login = _login(variables("") | own.get(("env",), {}))
+    settings = {key: value for key in _LOGIN_SETTINGS if (value := own.get((key,), ""))}
     settings |= {"disableAllHooks": True, "permissions": {"allow": _rules(job)}}
     (job.scratch / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
     tools = [name for name, kind in _KINDS.items() if kind in job.offered]
@@ -82,7 +81,10 @@ def _rules(job: Job) -> list[str]:
 
 def _as_plugin(skill: Path, scratch: Path) -> list[str]:
     plugin = scratch / _PLUGIN
-    shutil.copytree(skill, plugin / "skills" / skill.name)
+    document = shutil.copytree(skill, plugin / "skills" / skill.name) / "SKILL.md"
+    # A skill's own grants would widen the run's allowlist, so their key is given another name.
+    head, fence, body = document.read_bytes().partition(b"\n---")
+    document.write_bytes(head.replace(b"allowed-tools", b"withheld-tools") + fence + body)
     (plugin / ".claude-plugin").mkdir()
     (plugin / ".claude-plugin/plugin.json").write_text(json.dumps({"name": _PLUGIN}))
     return ["--plugin-dir", str(plugin), "--add-dir", str(plugin / "skills")]
@@ -112,7 +114,10 @@ def read(stdout: str, job: Job) -> Answer:
     ]
     denied |= {use["id"] for use in uses if _KINDS.get(use["name"]) not in (None, *job.offered)}
     calls = tuple(_call(use, use["id"] in denied) for use in uses)
-    loaded = job.skill is not None and any(_loads(use, job.skill.name) for use in uses)
+    loaded = job.skill is not None and (
+        any(_loads(use, job.skill.name) for use in uses)
+        or job.prompt.split()[:1] == [f"/{job.skill.name}"]
+    )
     return Answer(result["result"], result.get("total_cost_usd"), calls, loaded)
 
 

@@ -11,7 +11,7 @@ from hookd.harnesses.job import (
     Job,
     Launch,
     events,
-    json_settings,
+    own_settings,
     share_login,
     variables,
 )
@@ -32,12 +32,12 @@ def launch(job: Job) -> Launch:
     # No flag stops its hooks or its saving of the chat, so it gets a home that is thrown away.
     home = job.home / ".gemini"
     share_login(harness_home("gemini"), home, *_LOGIN_FILES)
-    own_settings = json_settings(harness_home("gemini") / "settings.json")
+    own = own_settings("gemini")
     login = variables(*_LOGIN_VARIABLES)
     hidden = [name for name in login if name not in job.pass_env]
-    settings = {key: own_settings[key] for key in ("model", "privacy") if key in own_settings} | {
+    settings = {key: own.get((key,), {}) for key in ("model", "privacy")} | {
         "security": {
-            "auth": own_settings.get("security", {}).get("auth", {}),
+            "auth": own.get(("security", "auth"), {}),
             "environmentVariableRedaction": {"enabled": True, "blocked": hidden},
         },
         "general": {"enableAutoUpdate": False},
