@@ -11,7 +11,7 @@ _ONE_OFF = re.compile(
     r"|th(?:is|at) (?:one|pr|branch|commit|file|task|ticket|issue|bug|test|change|session|feature)"
     r"|(?:line|issue|pr|phase|step|task) #?\d+|(?=[a-f]*\d)[0-9a-f]{7,40})\b|#\d+"
     # With nothing before it to point at, a pronoun means something in that conversation.
-    r"|^(?:(?:always|never|do not|don't|please) )?\w+ (?:it|this|that|them|these|those)\b"
+    r"|^(?:(?:always|never|do not|don't|please) )?\w+ (?:it|this|them|these|those|that$)\b"
 )
 _PASSING = re.compile(
     r"(?i)\b(?:(?:is|was|are|were) (?:down|unavailable|unreachable|flaky)|outage|timed out"

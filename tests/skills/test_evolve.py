@@ -152,6 +152,7 @@ def test_it_counts_no_steps_from_deleted_transcripts(store, logs, repo):
         ("Deploy with the token [REDACTED]", "secret"),
         ("Run the linter before committing", ""),
         ("Never commit to main", ""),
+        ("Ensure that the changelog names each new flag", ""),
     ],
 )
 def test_some_causes_never_make_a_skill(action, cause):
