@@ -54,14 +54,14 @@ class Corpus:
         }
 
     def restatements(self) -> list[tuple[dict, tuple[str, str]]]:
-        """Each message that states a rule first stated in another session, with that rule."""
+        """For each later session that states a rule again, the first such message and the rule."""
         first_session: dict[tuple[str, str], str] = {}
-        return [
-            (turn, rule)
-            for turn in self.turns
-            for rule in _rules(turn)
-            if first_session.setdefault(rule, turn["session"]) != turn["session"]
-        ]
+        found = {}
+        for turn in self.turns:
+            for rule in _rules(turn):
+                if first_session.setdefault(rule, turn["session"]) != turn["session"]:
+                    found.setdefault((rule, turn["session"]), (turn, rule))
+        return list(found.values())
 
     def files_before(self, turn: dict) -> set[str]:
         """The repository's other transcripts that had begun by the time of this message."""

@@ -18,6 +18,7 @@ _IN_ORDER = attrgetter("at", "act_id", "signature", "kind", "session", "transcri
 _MAX_WORDINGS = 12
 _TEMPLATE = 100  # characters that nobody types the same way twice
 _RULE_LIKE = 0.3
+_BARE_SESSIONS = 3
 _CONVINCING = 0.4
 
 
@@ -36,10 +37,19 @@ class _Cluster:
             return True
         if len(findings) < 2:
             return False
-        is_telling = any(each.kind == "shown" or each.promise >= _RULE_LIKE for each in findings)
         # A forked session holds copies of its parent's messages, under the same ids.
         times = min(len({each.session for each in findings}), len({e.act_id for e in findings}))
-        return times >= (2 if is_telling else 3)
+        return times >= (2 if self._is_rule_like() else _BARE_SESSIONS)
+
+    def support(self) -> list[Finding]:
+        """An errand can be asked for daily, so repetition alone stops short of a standing order."""
+        if self.is_stated or self._is_rule_like():
+            return self.findings[:]
+        first = list(dict.fromkeys(each.session for each in self.findings))[:_BARE_SESSIONS]
+        return [each for each in self.findings if each.session in first]
+
+    def _is_rule_like(self) -> bool:
+        return any(each.promise >= _RULE_LIKE for each in self.findings)
 
     def authority(self) -> tuple[float, float]:
         """When the person last said it, and failing that, when it was last seen."""
@@ -130,9 +140,7 @@ def group(project: str, findings: Sequence[Finding], anchors: Sequence[Anchor]) 
         elif finding.signature and not _repeats_template(finding, seen):
             clusters.add(finding)
     norms = {clusters.id_of(cluster): cluster for cluster in clusters.all if cluster.is_norm()}
-    groups = {
-        key: Group(key, _best(each.findings), each.findings[:]) for key, each in norms.items()
-    }
+    groups = {key: Group(key, _best(each.findings), each.support()) for key, each in norms.items()}
     _set_against_each_other(norms, groups)
     _add_scoldings(scoldings, norms, groups)
     return list(groups.values())

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from hookd.norms.sentences import BULLET, FENCE, split_sentences
 
+_FULL_LINE = 60  # a shorter line was ended by its writer, not wrapped
 _COMMENT = r"(?s)<!--.*?(?:-->|\Z)"
 _BANNING_HEADING = r"(?i)\W*(?:don'?ts?|do not|never(?: do)?|(?:things to )?avoid|forbidden)\W*$"
 _LABEL = r"^[^:：]{1,40}[:：]\s*(?=\S)"
@@ -38,7 +39,9 @@ def _blocks(document: str) -> Iterator[tuple[str, bool]]:
         line = raw.replace("**", "").replace("’", "'").strip()
         is_fence, bullet = FENCE.match(line), BULLET.match(line)
         is_heading = line.startswith("#") or (line.endswith(":") and not bullet)
-        is_wrapped = bool(lines) and (raw[:1].isspace() or line[:1].islower())
+        is_wrapped = bool(lines) and (
+            raw[:1].isspace() or (line[:1].islower() and len(lines[-1]) > _FULL_LINE)
+        )
         if lines and (bullet or is_fence or is_heading or not line or not is_wrapped):
             yield " ".join(lines), under_ban or lines[0].startswith(("❌", "🚫"))
             lines = []

@@ -29,7 +29,9 @@ _WEIGHTS = {
     "general": 0.3,
     "local": 0.25,
     "convention": 0.25,
-    "preference": 0.25,
+    "preference": 0.35,
+    "duty": 0.15,
+    "insistence": 0.15,
     "habit": 0.25,
     "reminder": 0.2,
     "prohibition": 0.2,
@@ -50,14 +52,14 @@ _WEIGHTS = {
 }
 _LOOKED_FOR = (
     *("universal", "prohibition", "contrast", "choice", "occasion", "recurring", "general"),
-    *("particular", "product", "task", "errand", "obligation", "definite"),
+    *("particular", "product", "task", "errand", "obligation", "definite", "insistence"),
 )
 _EXPLICIT = frozenset(("standing", "everywhere", "memo"))
 _MANNER = frozenset(("prohibition", "contrast", "choice", "occasion", "recurring", "universal"))
 _NORMATIVE = (_MANNER - {"occasion"}).union(
     _EXPLICIT,
     ("noted", "future", "scold", "general", "obligation", "recall", "gate"),
-    ("convention", "preference", "habit", "reminder"),
+    ("convention", "preference", "habit", "reminder", "duty", "insistence"),
 )
 _ROUTINE = MILESTONES | CHECKS - {"changelog"} | {"branch", "main", "ci", "install", "edit"}
 _GUARDED = frozenset(("generated", "lockfile", "secret", "dotenv"))
@@ -135,7 +137,7 @@ def _subject(marked: str, terms: set[str], spaced: bool) -> set[str]:
         "guarded": is_guarded,
         "plain": len(others - {"edit", "delete"}) <= 1,
         "settled": not others and (len(terms) > 1 or terms <= _WAYS_TO_ANSWER),
-        "check": bool(wanted & (_CHECKERS | {"docs", "readme", "addtest"})),
+        "check": bool(wanted & (_CHECKERS - {"check"} | {"docs", "readme", "addtest"})),
         "gate": bool(later & MILESTONES and wanted & _CHECKERS and len(others) <= 1)
         or (wanted == {"ask"} and bool(later - {"implement", "proceed", "continu", "start"})),
         "wordy": len(terms) > (_WORDY if spaced else 2 * _WORDY),

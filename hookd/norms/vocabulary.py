@@ -60,7 +60,8 @@ HABITS = table("""
     squash:; signoff: sign off, signed off by, --signoff;
     conventional: conventional commit, semantic commit; emoji: emoticon; emdash: em dash;
     semicolon:; anytype:; typehint: type hint, type annotation; docstring: jsdoc, doc comment;
-    consolelog: console.log; printstatement: print statement, debug print; sudo:; hardcode: hard code;
+    consolelog: console.log; printstatement: print statement, debug print; sudo:;
+    hardcode: hard code;
     magicnumber: magic number; tsignore: ts ignore; noqa:; tdd: test driven, red green; unwrap:;
     panic:; inlinestyle: inline style, inline css; barrel: barrel file, barrel export;
     trailingcomma: trailing comma; fstring: f string; arrowfunction: arrow function;

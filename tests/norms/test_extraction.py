@@ -139,6 +139,7 @@ NOT_RULES = lines("""
     We don't have a staging server
     Remember the bug we fixed yesterday?
     Error: connect ETIMEDOUT, retrying
+    Check on any review comments
     Ask me questions before implementing
     Review the diff before we commit
     Пока не коммить

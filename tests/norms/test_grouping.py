@@ -98,6 +98,12 @@ def test_an_instruction_becomes_a_norm_by_coming_back_in_separate_sessions():
     assert group("project", [replace(each, act_id="forked") for each in said(*texts)], []) == []
 
 
+def test_only_an_instruction_that_reads_like_a_rule_gains_from_every_repeat():
+    [errand] = norms(*["sort the translation keys"] * 8)
+    [rule] = norms(*["don't use globals"] * 8)
+    assert (len(errand.support), len(rule.support)) == (3, 8)
+
+
 def test_a_bare_hint_counts_as_a_statement_only_the_first_time():
     findings = [
         replace(each, session=f"s{at}")
@@ -108,7 +114,10 @@ def test_a_bare_hint_counts_as_a_statement_only_the_first_time():
     assert [each.kind for each in norm.support] == ["stated", "repeated"]
 
 
-@pytest.mark.parametrize("text", ["commit and push", "Open a PR for this", "don't commit yet"])
+@pytest.mark.parametrize(
+    "text",
+    ["commit and push", "proceed with the next step", "Open a PR for this", "don't commit yet"],
+)
 def test_a_routine_command_never_becomes_a_norm(text):
     assert norms(*[text] * 6) == []
 

@@ -164,6 +164,9 @@ docker compose up
 ## Style
 
 * Use double quotes for strings.
+
+use vitest
+never use emojis
 """
 
 
@@ -177,6 +180,8 @@ docker compose up
         ("Never commit secrets", True),
         ("Don't modify generated files", True),
         ("Use double quotes", True),
+        ("Use vitest", True),
+        ("No emojis", True),
         ("Use npm", False),
         ("Never use pnpm", False),
         ("Don't run the tests before committing", False),

@@ -129,7 +129,7 @@ _EDITS = (
     ),
     ("filler", r"^i(?: want| need| expect|'d like| would like) (?:you|us) to ", ""),
     ("filler", r"^(?:you|we) (?:must not|mustn'?t|may not|are not allowed to) ", "never "),
-    ("filler", r"^(?:you|we) (?:should|must|need to|have to|ought to)(?: really)? ", ""),
+    ("duty", r"^(?:you|we) (?:should|must|need to|have to|ought to)(?: really)? ", ""),
     ("filler", r"^(?:you|we) shouldn'?t ", "don't "),
     ("filler", r"^under no circumstances?(?: should you)? ", "never "),
     ("filler", r"^(?:you|we) (always|never) (?:need to|have to|should|must) ", r"\1 "),
@@ -160,7 +160,7 @@ _EDITS = (
         r"use \1\2",
     ),
     ("filler", r"^(?:switch|go)(?: back)? to (?=\S+\W*$)", "use "),
-    ("prohibition", r"^no more ", "no "),
+    ("filler", r"^no more ", "no "),
 )
 
 _CUES = {
@@ -193,13 +193,13 @@ _CUES = {
         ^keep(?! going| it| th[ie]s| that| working)
     """,
     "occasion": r"""
-        (?:before|after|when|while|without) (?:\w+ing|you \w+|(?:a |any )?commits?|push)
+        (?:before|after|when|while|without) (?:\w+ing|(?:you|we) \w+|(?:a |any )?commits?|push)
         (?:unless|until|only (?:when|if)) (?:\S+ ){0,2}(?:ask|tell|told|say)\w*
         first$
     """,
     "recurring": r"""
         whenever | (?:every|each|any) ?time | (?:before|after|on|with|for|to) (?:each|every)
-        (?:before|after|on|for) (?:any|all new)
+        (?:before|after) any | (?:on|for) any (?:\w+ )?change | (?:on|for) (?:any|all) new
     """,
     "general": r"""
         wherever | where(?:ver)? possible | everywhere | anywhere | in general | by default
@@ -236,6 +236,7 @@ _CUES = {
         (?:this|these|those|that)(?=\W*$| (?:in|to|for|is|as|way)\b)
         ^(?:{_DONT} )?{_ADVERB}*[\w-]+ (?:this|these|those|the same)
     """,
+    "insistence": r"^(?:make sure|ensure)",
     "definite": rf"^{_DONT} (?!use|add|include)\w+ the",
     "errand": r"""
         ^(?:use|keep|write) (?:the|my) | ^use .{1,40} to (?:\w+) (?:the|an?|me|up|\w+ and)
@@ -249,6 +250,7 @@ _CUES = {
         redirect\w* | track | exit | retry | returns? | emit | send | fields? | animation | tooltip
     """,
     "task": rf"""
+        ^{_ADVERB}*proceed
         ^{_ADVERB}*(?:fix|implement|go|look|check|review|try|start|stop|show|tell|give|get|take|do)
         ^{_ADVERB}*(?:commit|push|merge|ship|open|close|read|find|search|explain|describe|list|think)
         ^{_ADVERB}*(?:create|make(?! sure)|build|remove|delete|revert|move)

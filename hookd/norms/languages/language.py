@@ -27,7 +27,8 @@ class Language:
     - scold: "I told you to"
     - local: "in this repository"
     - convention, preference, reminder: "we use", "I prefer", "make sure to"
-    - request, hedge: "can you", "maybe"
+    - duty, request, hedge: "we should", "can you", "maybe"
+    - filler: says nothing
     - complaint: "why did you", "you forgot to"
     - habit: "stop doing"
 
@@ -39,6 +40,7 @@ class Language:
     - occasion, recurring, general: "before committing", "every time", "wherever possible"
     - temporary, particular, dangling: "for now", "this file", "do it"
     - product: about what the software does, not about how the agent works
+    - insistence: "make sure that"
     - definite: a ban on one thing, as in "don't amend the commit"
     - errand: a means for one job, as in "use the script to find the bug"
     - task: an errand, such as "fix" or "go on"
