@@ -1,8 +1,11 @@
 """`hookd demo`: sample transcripts through the real commands, in a scratch folder."""
 
+import contextlib
 import json
 import os
+import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -39,7 +42,8 @@ def demo(keep: bool) -> None:
         if not keep:
             shutil.rmtree(stage.folder)
     if keep:
-        say(f"\nLook around: cd {stage.project} && HOOKD_HOME={stage.home.state} hookd norms")
+        project, state = shlex.quote(str(stage.project)), shlex.quote(stage.home.state)
+        say(f"\nLook around: cd {project} && HOOKD_HOME={state} hookd norms")
     say(Styled("\nNext: ", "bold"), "`hookd install`, then `hookd scan` for your own history.")
 
 
@@ -57,7 +61,7 @@ class _Stage:
     def play(self) -> None:
         self.project.mkdir()
         with subprocess.Popen(
-            [program(), "daemon"], env=self._environment, stderr=subprocess.DEVNULL
+            [program(), "daemon"], env=self._environment, stderr=subprocess.DEVNULL, process_group=0
         ) as daemon:
             try:
                 self._learn()
@@ -65,7 +69,8 @@ class _Stage:
                 self._wait_until(self._every_pass_has_run)
                 self._show("health")
             finally:
-                daemon.kill()
+                with contextlib.suppress(ProcessLookupError, PermissionError):
+                    os.killpg(daemon.pid, signal.SIGKILL)  # With any pass that it is running.
         _heading("5. Now the daemon has been killed with -9, and that is seen at once.")
         self._show("health", status=1)
 

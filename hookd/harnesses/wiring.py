@@ -96,7 +96,9 @@ class HarnessSettings:
             if launcher and hook.event == "SessionStart":
                 words = launcher
                 arguments = arguments.replace(self.name, f"{self.name} {START_DAEMON}")
-            handler = hook.handler | {"command": shlex.join(words) + arguments}
+            # Gemini CLI expands $NAME in its settings, even inside the shell's quotes.
+            spelt = shlex.join(words).replace("$", "$''")
+            handler = hook.handler | {"command": spelt + arguments}
             wanted.append(hook._replace(handler=handler))
         self._reconcile(wanted, lambda event: event != self.tool_event)
         self._set_permissions(command)

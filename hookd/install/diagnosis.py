@@ -82,7 +82,7 @@ def _send_test_event(home: Home, hook: Hook) -> tuple[Literal["ok", "failed"], s
     """Run the wired command as a harness with none of this shell's variables would."""
     waiting, touched = set(names_in(home.waiting_events)), _spool_touched(home)
     # With no session and no transcript, the daemon takes the event and stores nothing.
-    payload = {"hook_event_name": hook.event, "cwd": home.state}
+    payload = {"hook_event_name": hook.event, "cwd": "/"}
     try:
         result = subprocess.run(
             ["/bin/sh", "-c", hook.command],

@@ -52,11 +52,9 @@ class Installer:
         files = manager.files(invocation.program(), invocation.daemon_variables() | {"PATH": path})
         with self._step("Daemon"):
             self._write(dict.fromkeys(map(Path, self._record.service_files)) | files)
-            was_managed = self._record.service == manager.name
             self._record.service, self._record.service_files = manager.name, list(map(str, files))
             if not self._dry_run:
-                if not was_managed:
-                    self._stop_daemon()  # Only one can run.
+                self._stop_daemon()  # One that a hook or the person started would be in the way.
                 manager.start(list(files))
             self.steps.append(("Daemon", f"run by {manager.name}, with a timed health check"))
 

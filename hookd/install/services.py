@@ -137,7 +137,7 @@ class Launchd(ServiceManager):
         return self._ask("print", self._DOMAIN).returncode == 0
 
     def files(self, program: str, variables: dict[str, str]) -> dict[Path, bytes | None]:
-        common = {"EnvironmentVariables": variables, "Umask": 0o077, "ProcessType": "Background"}
+        common = {"EnvironmentVariables": variables, "Umask": 0o077}
         return {
             Path.home() / f"Library/LaunchAgents/{label}.plist": plistlib.dumps(
                 {"Label": label, "ProgramArguments": [program, *arguments]} | common | schedule

@@ -1,3 +1,4 @@
+import inspect
 import json
 import os
 import shutil
@@ -6,8 +7,10 @@ import sys
 import tomllib
 from pathlib import Path
 
+import click
 import pytest
 
+from hookd.cli.main import cli
 from hookd.core.actor import PERSON_ONLY
 from hookd.core.files import names_in
 from hookd.core.home import Home
@@ -253,3 +256,18 @@ def test_each_harness_allows_only_the_lesson_command(run, files):
 @pytest.mark.parametrize("deed", PERSON_ONLY)
 def test_every_command_that_a_harness_asks_about_exists(run, deed):
     assert f" {deed} [OPTIONS]" in run(*deed.split(), "--help")
+
+
+def _guarded(command, words=()):
+    if "\n    require_person(" in inspect.getsource(command.callback):
+        yield " ".join(words)
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for name in command.list_commands(context):
+            yield from _guarded(command.get_command(context, name), (*words, name))
+
+
+def test_a_harness_asks_about_every_command_that_always_refuses_an_agent():
+    guarded = set(_guarded(cli))
+    assert "norms confirm" in guarded
+    assert guarded - set(PERSON_ONLY) == set()

@@ -140,6 +140,11 @@ class Codex(Program):
         if table not in (config := self._config.read_text()):
             self._config.write_text(f'{config}\n{table}\ntrust_level = "trusted"\n')
 
+    def use_its_defaults(self):
+        """The default model, which calls tools from JavaScript, and the shared server."""
+        self._config.write_text(self._config.read_text().replace('model = "mock-model"\n', ""))
+        self.interactive, self.ready = ("--no-alt-screen",), " · /"
+
     def approve_hooks(self):
         """As the installer tells the person to."""
         terminal = Terminal([self.path, *self.interactive], Path.cwd(), os.environ)

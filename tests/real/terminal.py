@@ -6,7 +6,7 @@ import subprocess
 import time
 import uuid
 
-PATIENCE = 45
+PATIENCE = 120
 
 
 def wait_until(condition, describe=lambda: ""):

@@ -7,10 +7,12 @@ import subprocess
 import pytest
 
 from hookd.core.files import names_in
+from hookd.core.home import Home
 from tests.real.model import Shell, Tool
 from tests.real.terminal import wait_until
 
 RULE = "Always use pnpm instead of npm"
+LESSON = "Read a file before editing it"
 CORRECTIONS = (
     "No, that's wrong. That is not what I asked for.",
     "No, you broke it again. Revert that change.",
@@ -38,9 +40,9 @@ def test_a_typed_rule_reaches_every_harness_in_this_project_alone(
 ):
     install(*programs.values())
     with program.session() as session:
-        session.say("Add a date picker")
         session.say(f"{RULE}.")
-    wait_until(norms)
+        session.say("Add a date picker")
+    wait_until(lambda: [norm["level"] for norm in norms()] == ["medium"])
     elsewhere = tmp_path / "other"
     subprocess.run(["git", "init", "-q", elsewhere], check=True)
     for other in programs.values():
@@ -48,11 +50,10 @@ def test_a_typed_rule_reaches_every_harness_in_this_project_alone(
         assert "pnpm instead" not in other.ask("Add a time picker", cwd=elsewhere)[0].text
 
 
-def test_a_rule_in_a_headless_prompt_teaches_nothing(programs, install, norms, sessions):
+def test_a_rule_in_a_headless_prompt_does_not_go_live(programs, install, norms, sessions):
     install(*programs.values())
-    programs["claude"].ask(f"{RULE}.")
-    programs["codex"].ask(f"{RULE}.")
-    programs["gemini"].ask(f"{RULE}.")
+    for program in programs.values():
+        program.ask(f"{RULE}.")
     wait_until(lambda: len(sessions()) == 3)
     assert [norm["action"] for norm in norms() if norm["level"] != "low"] == []
 
@@ -73,34 +74,57 @@ def test_what_hookd_itself_tells_the_agent_is_no_evidence(
     assert [norm["evidence"] for norm in norms()] == [norm["evidence"] for norm in before]
 
 
-@pytest.mark.parametrize("state", ["hookd", "my (own) state"])
+def _lesson_command(request):
+    line = re.search(r"- line (\d+), correction", request.text)[1]
+    command = re.search(r"^.* lesson --session \S+", request.text, re.MULTILINE)[0]
+    return f"{command} --line {line} --trigger 'when editing' --action '{LESSON}'"
+
+
+@pytest.mark.parametrize("state", [None, "my (own) state"])
 def test_the_lesson_offer_arrives_once_and_its_command_needs_no_approval(
-    program, install, norms, sessions, user_home, monkeypatch, state, home
+    program, install, norms, sessions, user_home, monkeypatch, state
 ):
-    monkeypatch.setenv("HOOKD_HOME", str(user_home / state))
+    monkeypatch.delenv("HOOKD_HOME")
+    if state:
+        monkeypatch.setenv("HOOKD_HOME", str(user_home / state))
     install(program)
-
-    def take_up_the_offer(request):
-        line = re.search(r"- line (\d+), correction", request.text)[1]
-        command = re.search(r"^.* lesson --session \S+", request.text, re.MULTILINE)[0]
-        return Shell(f"{command} --line {line} --action 'Read a file before editing it'")
-
+    home = Home.from_environment()
     # The harness is started from somewhere that never had the variable.
     with monkeypatch.context() as patch:
-        patch.delenv("HOOKD_HOME")
+        patch.delenv("HOOKD_HOME", raising=False)
         with program.session() as session:
             patch.undo()
             session.say("Fix the order form")
             for correction in CORRECTIONS:
                 session.say(correction)
-                wait_until(lambda: not names_in(f"{user_home / state}/spool/new"))
-            if " lesson --session " not in program.model.requests[-1].text:
-                wait_until(lambda: sessions()[0]["counts"]["corrections"] == len(CORRECTIONS))
-            requests = session.say("Carry on with the form", take_up_the_offer)
-    assert "Recorded" in requests[-1].tool_outputs[-1]
-    assert requests[-1].text.count("[hookd] The user had to correct") == 1
-    [lesson] = [norm for norm in norms() if norm["action"] == "Read a file before editing it"]
-    assert lesson["level"] == "low"
+            wait_until(lambda: sessions()[0]["counts"]["corrections"] == len(CORRECTIONS))
+            wait_until(lambda: not names_in(home.waiting_events))
+            request = session.say("Carry on", lambda request: Shell(_lesson_command(request)))[-1]
+    assert "Recorded" in request.tool_outputs[-1]
+    assert request.text.count("[hookd] The user had to correct") == 1
+    assert [norm["level"] for norm in norms() if norm["action"] == LESSON] == ["low"]
+
+
+def test_codex_with_its_default_model_and_server_closes_the_loop_too(
+    codex, install, norms, add_norm, sessions, hookd, home, repo
+):
+    def script(command):
+        return Tool("exec", f"text(await tools.exec_command({json.dumps({'cmd': command})}))")
+
+    hookd("norms", "enforce", add_norm("Never run touch", "--check", "never run touch"))
+    install(codex)
+    codex.use_its_defaults()
+    with codex.session() as session:
+        for prompt in (f"{RULE}.", *CORRECTIONS):
+            session.say(prompt)
+        wait_until(lambda: sessions()[0]["counts"]["corrections"] == len(CORRECTIONS))
+        wait_until(lambda: not names_in(home.waiting_events))
+        session.say("Carry on", lambda request: script(_lesson_command(request)))
+    assert LESSON in [norm["action"] for norm in norms()]
+    request = codex.ask("Make a file", script("touch stopped"))[-1]
+    assert RULE in request.text
+    assert "Never run touch" in request.tool_outputs[0]
+    assert not (repo / "stopped").exists()
 
 
 def test_an_enforced_norm_stops_a_command_and_no_other(program, install, add_norm, hookd, repo):

@@ -72,6 +72,15 @@ def test_an_agent_that_gets_past_the_question_is_refused(program, hookd):
     assert json.loads(hookd("norms", "--json").stdout) == []
 
 
+def test_the_allow_rule_lets_nothing_ride_along(program, install, home, user_home):
+    install(program)
+    lesson = shlex.join([*json.loads(Path(home.installation).read_text())["command"], "lesson"])
+    rider = f"touch {user_home}/rider"
+    calls = [Shell(f"{lesson} {tail}") for tail in ("-h", f"-h; {rider}", f'--action "$({rider})"')]
+    assert "Usage: hookd lesson" in program.ask("Hello", *calls)[-1].tool_outputs[0]
+    assert not (user_home / "rider").exists()
+
+
 @pytest.fixture
 def moved_hookd(tmp_path):
     """Another installation's command, at a path that needs quoting."""
@@ -94,6 +103,13 @@ def test_hooks_and_the_allow_rule_work_from_an_awkward_path(
     [output] = program.ask("Hello", call)[-1].tool_outputs
     assert "No session has an id" in output
     assert names_in(home.waiting_events)
+
+
+def test_a_dollar_sign_in_a_path_is_not_expanded(gemini, install, monkeypatch, tmp_path, hookd):
+    monkeypatch.setenv("HOOKD_HOME", str(tmp_path / "$SHELL"))
+    install()
+    hookd("norms", "add", "Always use pnpm")
+    assert "Always use pnpm" in gemini.ask("Hello")[0].text
 
 
 def test_a_hookd_that_was_deleted_while_wired_blocks_no_prompt(program, install, moved_hookd):
