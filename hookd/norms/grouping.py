@@ -17,7 +17,7 @@ from hookd.norms.signatures import terms_of
 _IN_ORDER = attrgetter("at", "act_id", "signature", "kind", "session", "transcript", "line")
 _MAX_WORDINGS = 12
 _TEMPLATE = 100  # characters that nobody types the same way twice
-_RULE_LIKE = 0.3
+_RULE_LIKE = 0.25
 _BARE_SESSIONS = 3
 _CONVINCING = 0.4
 

@@ -41,7 +41,7 @@ _WEIGHTS = {
     "practice": 0.2,
     "custom": 0.15,
     "gate": 0.15,
-    "correction": 0.1,
+    "correction": 0.05,
     "particular": -0.3,
     "product": -0.3,
     "task": -0.2,
