@@ -83,7 +83,7 @@ class _Stage:
         self._show("sessions")
         _heading("2. What the person said became norms. Repetition raises confidence.")
         self._show("norms")
-        _heading("3. A new session starts, and its hook gives the agent this:")
+        _heading("3. A new session starts. Its agent gets the norms, and may record a lesson:")
         answer = json.loads(self._emit("claude", "SessionStart", session_id="demo-next") or "{}")
         say(answer.get("hookSpecificOutput", {}).get("additionalContext", "(nothing)"))
 

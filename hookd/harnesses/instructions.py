@@ -59,7 +59,7 @@ def _loaded_first(harness: str, checkout: str) -> list[tuple[str, dict[str, str]
     for names in (_IN_CHECKOUT if checkout else _IN_HOME)[harness]:
         paths = [f"{folder}/{name}" for name in names]
         # A CLAUDE.md in a folder above the checkout also keeps Claude Code from AGENTS.md.
-        above = Path(checkout).parents if harness == "claude" else ()
+        above = list(Path(checkout).parents) if harness == "claude" else []
         stamps = {path: stamp_of(path) for path in (*paths, *(f"{a}/{names[0]}" for a in above))}
         if any(stamps.values()):
             return [(path, absent) for path in paths]
