@@ -9,12 +9,12 @@ from hookd.core.files import stamp_of
 from hookd.harnesses.locations import harness_home
 
 # Groups of names. A harness loads the first group of which any file exists.
-_IN_CHECKOUT = {
+_IN_CHECKOUT: dict[str, list[tuple[str, ...]]] = {
     "claude": [("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"), ("AGENTS.md",)],
     "codex": [("AGENTS.override.md",), ("AGENTS.md",)],
     "gemini": [("GEMINI.md",)],
 }
-_IN_HOME = {
+_IN_HOME: dict[str, list[tuple[str, ...]]] = {
     "claude": [("CLAUDE.md",)],
     "codex": [("AGENTS.override.md",), ("AGENTS.md",)],
     "gemini": [("GEMINI.md",)],
@@ -56,7 +56,7 @@ def _loaded_first(harness: str, checkout: str) -> list[tuple[str, dict[str, str]
     """Each path, with the stamps of the absent files that would be loaded in its stead."""
     folder = checkout or str(harness_home(harness))
     absent: dict[str, str] = {}
-    for names in (_IN_CHECKOUT if checkout else _IN_HOME)[harness]:
+    for names in _IN_CHECKOUT[harness] if checkout else _IN_HOME[harness]:
         paths = [f"{folder}/{name}" for name in names]
         # A CLAUDE.md in a folder above the checkout also keeps Claude Code from AGENTS.md.
         above = list(Path(checkout).parents) if harness == "claude" else []
