@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from statistics import median, quantiles
@@ -129,7 +130,9 @@ def pipeline(examples: list[Example], corpus: Path) -> None:
         "  the detector called directly",
         ((e, detect(e.message).is_correction) for e, _ in verdicts),
     )
-    _show_scores([session for session in sessions if session["counts"]["human_prompts"]])
+    sessions = [session for session in sessions if session["counts"]["human_prompts"]]
+    _show_scores(sessions)
+    _show_thresholds(sessions, Counter(str(e.transcript) for e in examples if e.is_correction))
 
 
 def _show_scores(sessions: Sequence[dict]) -> None:
@@ -150,6 +153,18 @@ def _show_scores(sessions: Sequence[dict]) -> None:
     for name, group in groups.items():
         high = sum(session["high_friction"] for session in group)
         print(f"sessions {name}: {len(group)}, of which {high} have high friction")
+
+
+def _show_thresholds(sessions: Sequence[dict], labelled: Counter[str]) -> None:
+    rough = sum(labelled[session["transcript"]] >= 3 for session in sessions)
+    for threshold in (3, 4, 6, 8, 10):
+        over = [labelled[each["transcript"]] for each in sessions if each["score"] >= threshold]
+        print(
+            f"threshold {threshold:2}: {len(over) / len(sessions):.0%} of sessions;"
+            f" {sum(count >= 2 for count in over) / max(len(over), 1):.0%} of them have two or more"
+            f" labelled corrections; {sum(count >= 3 for count in over) / max(rough, 1):.0%}"
+            " of those with three or more are among them"
+        )
 
 
 def speed(examples: list[Example], _: Path) -> None:

@@ -27,7 +27,7 @@ from hookd.friction.model import WEIGHTS, Model
 TREE_SHARE = 0.6
 DIGITS = 4
 # Half of the written examples are corrections. Weighted, they are as rare as in real use.
-WRITTEN_WEIGHTS = {True: 0.6, False: 1.5}
+WRITTEN_WEIGHTS = {True: 0.4, False: 1.0}
 
 
 def train(corpus: list[Example]) -> Model:

@@ -20,6 +20,7 @@ _FAMILIES = {
 # People lead with their complaint, so a cue counts for more within so many words of the start.
 _OPENING = 8
 _EARLY = 30
+_AFTER_BUT = 12
 _LENGTHS = (1, 3, 6, 12, 25, 50, 100, 200)
 _WORDS_IN_A_CHARACTER = {"zh": 0.6, "ja": 0.4}
 
@@ -60,6 +61,14 @@ def _cues(reading: Reading) -> Iterator[str]:
         for family, members in _FAMILIES.items():
             count = min(len(present & members), 4)
             yield from (f"{zone}{family} x{n + 1}" for n in range(count))
+    # In "works, but the list is empty", the point comes after the "but".
+    turns = [end for name, _, end in reading.cues if name == "but"]
+    turned = {
+        name
+        for name, start, _ in reading.cues
+        if name in places and any(0 <= (start - turn) * scale <= _AFTER_BUT for turn in turns[:3])
+    }
+    yield from (f"but {family}" for family, members in _FAMILIES.items() if turned & members)
 
 
 def _first_places(reading: Reading) -> dict[str, int]:
