@@ -9,7 +9,8 @@ _TAIL = 500
 
 _MACHINE_START = re.compile(
     r"[$❯➜>│┃⎿✗✘×✓✔⨯●⏺{}<\]^═─]|\[(?![Ii]mage|[Pp]asted)|--- |===|at \S+ ?[(:]|\d+:\d\d"
-    r"|\d{4}[-/]\d\d|\d+ +[|│]|\S+@\S+.{0,40}[$%#] |\S+:\d+[: ]|(?:GET|POST|PUT|File) [\"/h]"
+    r"|\d{4}[-/]\d\d|\d+ +[|│]|[^\s@]++@\S++.{0,40}(?<=[$%#]) |\S+:\d+[: ]"
+    r"|(?:GET|POST|PUT|File) [\"/h]"
     r"|(?:\w*(?:Error|Exception)|error|ERROR|fatal|panic|[Ww]arning|WARN|INFO|DEBUG|FAIL\w*)[:\[]"
     r"|Uncaught |Traceback |npm (?:ERR|error)|FAIL|exit status"
 )

@@ -53,11 +53,12 @@ def set_excluded(store: Store, name: str, excluded: bool) -> bool:
 
 def purge(store: Store, settings: Settings, project: str) -> None:
     """Erase all that was kept of a project. Its past is not read again."""
+    from hookd.store import evals, proposals
     from hookd.store.backup import renew_backups
-    from hookd.store.proposals import purge_project
 
     with store.decision():
-        purge_project(store, project)
+        evals.purge_project(store, project)
+        proposals.purge_project(store, project)
         for session in store.column(
             "SELECT id FROM sessions WHERE project = ?1"
             " UNION SELECT session FROM visits WHERE project = ?1",

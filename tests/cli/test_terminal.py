@@ -3,6 +3,7 @@ import pty
 import sqlite3
 import subprocess
 import sys
+import termios
 import time
 from contextlib import closing, suppress
 from pathlib import Path
@@ -26,7 +27,11 @@ def at_terminal(*arguments, answers=(), **env):
         while chunk := os.read(ours, 4096):
             shown += chunk
             if answers and answers[0][0] in shown:
-                os.write(ours, answers.pop(0)[1])
+                answer = answers.pop(0)[1]
+                # Switching to single keys discards whatever was typed before the switch.
+                while b"\n" not in answer and termios.tcgetattr(ours)[3] & termios.ICANON:
+                    time.sleep(0.01)
+                os.write(ours, answer)
     os.close(ours)
     assert process.returncode == 0, shown
     return shown.decode().replace("\r\n", "\n")

@@ -111,6 +111,11 @@ def test_the_same_request_again_is_noticed():
     assert "repeats" not in facts("write release notes", previous_text=earlier)
 
 
+@pytest.mark.parametrize("line", ["me@box:~/app$ make it so", "me@box app % make it so"])
+def test_a_shell_prompt_marks_a_pasted_line(line):
+    assert pasted.split(line).pasted == line
+
+
 def test_output_and_code_are_parted_from_typed_words():
     text = "look at this\n$ make test\n```\nnot good\n```\nTypeError: x is null\nany idea?"
     assert pasted.split(text).typed == "look at this\nany idea?"
