@@ -14,7 +14,7 @@ from hookd.norms.sentences import Sentence, is_document, sentences
 from hookd.norms.signatures import signature
 from hookd.safety.redaction import excerpt, redact
 
-EXTRACTOR_VERSION = 2
+EXTRACTOR_VERSION = 3
 
 _MAX_READ = 40_000
 _MAX_QUOTE = 300

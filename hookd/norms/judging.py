@@ -92,6 +92,9 @@ def judge(clause: Clause, is_correction: bool, is_brief: bool) -> Verdict | None
     if "complaint" in cues:
         return Verdict("scolded", marked, False, 0.0) if is_correction else None
     cues.update(cue for cue in _LOOKED_FOR if clause.has(cue))
+    # A link points at the matter in hand, unless the wording says that it holds for good.
+    if "://" in clause.action and not cues & {"universal", *_EXPLICIT}:
+        cues.add("particular")
     cues |= _subject(marked, terms, clause.language.spaced)
     if is_correction:
         cues.add("correction")

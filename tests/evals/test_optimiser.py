@@ -4,12 +4,14 @@ from pathlib import Path
 import pytest
 
 from benchmarks.optimiser import TOPICS, Student, Teacher, optimise, write_family
+from hookd.config.settings import Settings
 from hookd.core.errors import HookdError
 from hookd.core.files import write_atomically
 from hookd.evals.runner import Attempt
 from hookd.harnesses.headless import Reply
+from hookd.pipeline.privacy import purge
 from hookd.skills.proposals import list_proposals
-from hookd.store.evals import Run, drafts_path, purge_project
+from hookd.store.evals import Run, drafts_path
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -118,9 +120,9 @@ def test_purging_a_project_erases_what_agents_wrote_and_keeps_the_looks(store, r
     optimise(store, *write_family(repo, 0), Student(0), Teacher(0))
     drafts = drafts_path(store, str(repo))
     write_atomically(drafts, b"{}")
-    purge_project(store, f"{repo}-other")
+    purge(store, Settings(), f"{repo}-other")
     assert store.value("SELECT count(*) FROM eval_runs")
-    purge_project(store, str(repo))
+    purge(store, Settings(), str(repo))
     tables = ("eval_runs", "optimisations", "rejected_edits", "eval_looks")
     assert [store.value(f"SELECT count(*) FROM {table}") for table in tables] == [0, 0, 0, 1]
     assert not Path(drafts).exists()

@@ -227,7 +227,7 @@ _CUES = {
         the (?:same|other|rest|first|second|last|previous|following)
         (?:option|step|phase|task|line|issue|item|pr) \#?\d+ | \#\d+ | image | screenshot
         the ones?
-        https?://\S+ | @[\w.-]+/\S* | (?=\w*\d)[0-9a-f]{7,} | (?:write|give|get|find) me | the next
+        @[\w.-]+/\S* | (?=\w*\d)[0-9a-f]{7,} | (?:write|give|get|find) me | the next
         before we
     """,
     "dangling": rf"""
