@@ -133,6 +133,17 @@ def test_text_beside_a_tools_response_is_no_message(tmp_path):
     assert said(read(tmp_path, HEADER, message("user", "Hi"), response)) == ["Hi"]
 
 
-def test_only_a_second_prompt_shows_that_a_person_is_there(tmp_path):
+def test_a_second_prompt_shows_that_a_person_is_there(tmp_path):
     session = read(tmp_path, HEADER, *conversation())
     assert [each.attributable for each in session.messages] == [False, True]
+
+
+def test_the_history_of_typed_prompts_vouches_for_a_first_prompt(tmp_path):
+    def is_attributable(*history):
+        (tmp_path / "logs.json").write_text(json.dumps(history, indent=2))
+        session = read(tmp_path, HEADER, message("user", "Never use npm"), name="chats/a.jsonl")
+        return session.messages[0].attributable
+
+    other = {"sessionId": "g2", "type": "user", "message": '"sessionId": "g1"'}
+    assert not is_attributable(other)
+    assert is_attributable(other, {"sessionId": "g1", "type": "user", "message": "Never use npm"})

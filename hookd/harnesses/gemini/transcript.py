@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
-from hookd.harnesses.gemini import folders, tools
+from hookd.harnesses.gemini import folders, history, tools
 from hookd.harnesses.reader import CONTEXT_CHARACTERS, MAX_NAME, MAX_PATH, Reader, State
 from hookd.harnesses.rows import Row, checksum, table, tables, text, text_parts, texts
 from hookd.harnesses.wrappers import own_words
@@ -139,12 +139,13 @@ class GeminiReader(Reader):
         is_glued = parts[0].startswith("<hook_context>") and bool(_typed(parts[:1]))
         if state.mode == "interactive" and is_glued and not state.message_count:
             state.mode = "headless"
+        # A headless run has just one prompt, and leaves it out of the history.
+        has_person = state.message_count > 0 or history.was_typed_in(self.path, state.session_id)
         self.add_message(
             self._key(row),
             shown or sent,
             "command" if shown.startswith("/") and shown != sent else "prompt",
-            # A headless run has no other mark, and it has just one prompt.
-            attributable=state.message_count > 0 and not is_glued,
+            attributable=has_person and not is_glued,
         )
 
     def _read_reply(self, row: Row) -> None:
