@@ -3,6 +3,7 @@
 import os
 
 from hookd.core.invocations import git_subcommand
+from hookd.core.patches import patched_paths
 from hookd.core.shell import Command
 from hookd.core.wrappers import launched_by
 
@@ -17,7 +18,6 @@ _OUTPUT_OPTIONS = {
     "unzip": ("-d",),
 }
 _REWRITING_OPTIONS = frozenset(("--write", "--fix", "--in-place"))
-_PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 
 def changed_by(command: Command, text: str, cwd: str) -> list[tuple[str, bool]]:
@@ -70,8 +70,7 @@ def _targets(argv: list[str], text: str) -> tuple[list[str], list[str]]:
     if program in _WRITERS or _REWRITING_OPTIONS.intersection(words):
         return operands, []
     if program == "apply_patch":
-        lines = [line for line in text.splitlines() if line.startswith(_PATCH_HEADERS)]
-        return [line.partition(": ")[2].strip() for line in lines], []
+        return patched_paths(text), []
     if program == "dd":
         return [word[3:] for word in words if word.startswith("of=")], []
     options = _OUTPUT_OPTIONS.get(program, ())

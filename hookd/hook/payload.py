@@ -18,7 +18,6 @@ _MOMENTS = {
 }
 _SHELL_TOOLS = ("Bash", "run_shell_command")
 _EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit", "write_file", "replace")
-_PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 
 def _text(fields: object, name: str) -> str:
@@ -46,8 +45,9 @@ class Event:
 
     def edited(self) -> list[str]:
         if self._tool == "apply_patch":
-            lines = _text(self._input, "command").splitlines()
-            return [line.partition(": ")[2] for line in lines if line.startswith(_PATCH_HEADS)]
+            from hookd.core.patches import patched_paths
+
+            return patched_paths(_text(self._input, "command"))
         path = _text(self._input, "file_path") or _text(self._input, "notebook_path")
         return [path] if path and self._tool in _EDIT_TOOLS else []
 

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 
+from hookd.core.patches import patched_paths
 from hookd.core.shell import commands
 from hookd.core.wrappers import base_name, script_of
 from hookd.harnesses.reader import Call
@@ -25,8 +26,6 @@ _KINDS: dict[str, CallKind] = {
     "view_image": "read",
     "request_user_input": "question",
 }
-# Inside a script, a patch's line ends are still escaped.
-_PATCHED_PATH = re.compile(r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): ([^\r\n\\]{1,4096})")
 _SCRIPT_COMMAND = re.compile(
     r"""cmd["']?\s*+:\s*+("(?:[^"\\]++|\\.)*+"|'[^']*+'|`[^`]*+`)""", re.DOTALL
 )
@@ -48,10 +47,11 @@ def call_of(payload: Row, arguments: Row) -> Call:
     kind = _KINDS.get(name, "other")
     if name == SCRIPT:
         command = "\n".join(map(_string_value, _SCRIPT_COMMAND.findall(source)))
-        paths = _patched_paths(source)
+        # Inside a script, a patch's line ends are still escaped.
+        paths = tuple(patched_paths(source.replace("\\n", "\n")))
         return Call(name, "shell" if command else "edit" if paths else "other", command, paths)
     if kind != "shell":
-        return Call(name, kind, paths=_patched_paths(source))
+        return Call(name, kind, paths=tuple(patched_paths(source)))
     return shell_call(arguments.get("cmd") or arguments.get("command"), name)
 
 
@@ -60,7 +60,7 @@ def shell_call(value: object, name: str = "exec_command") -> Call:
     if argv := texts(value):
         command = script_of([base_name(argv[0]), *argv[1:]]) or shlex.join(argv)
     if command.startswith("apply_patch"):
-        return Call("apply_patch", "edit", paths=_patched_paths(command))
+        return Call("apply_patch", "edit", paths=tuple(patched_paths(command)))
     return Call(name, "shell", command)
 
 
@@ -118,10 +118,6 @@ def skills_read(command: str) -> list[str]:
 
 def _header(output: str) -> str:
     return output.partition("\nOutput:\n")[0]
-
-
-def _patched_paths(patch: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(_PATCHED_PATH.findall(patch)))
 
 
 def _string_value(literal: str) -> str:
