@@ -5,6 +5,7 @@ from hookd.safety.signs import WORD_END, WORD_START
 
 _REACH = 200
 _LIST_REACH = 1500
+_ITEM_WORDS = 3
 _SENTENCE_END = r"[.!?](?:\s|$)|[;。|\n]|&&|\s[-–—]{1,2}\s|—"
 
 
@@ -88,9 +89,18 @@ def _negates(before: str, named: str) -> bool:
     between = between.lstrip(":*")
     if compiled(_NEW_ORDER).search(between):
         return False
+    *items, own = compiled(r"[,:，] ?(?!//)(?!\d)").split(between)
     # Past a comma, a negation reaches only along a list.
-    is_list = compiled(_LIST).search(between + compiled(_SENTENCE_END).split(named, 1)[0])
-    return bool(is_list) or not compiled(r"[,:，] ?(?!//)(?!\d)").search(between)
+    return not items or _is_list(items, own + compiled(_SENTENCE_END).split(named, 1)[0])
+
+
+def _is_list(items: list[str], rest: str) -> bool:
+    """An "or" before the last comma closes the list: "don't rebase or merge, force-push"."""
+    if compiled(_LIST).search(rest):
+        return True
+    return len(items) > 1 and all(
+        len(item.split()) <= _ITEM_WORDS and not compiled(_LIST).search(item) for item in items
+    )
 
 
 def _list_heading(text: str, at: int) -> str:
