@@ -41,16 +41,18 @@ def add_norm(
     check: dict[str, str] | None = None,
     origin: str = "added",
     source: str = "",
+    known: Index | None = None,
 ) -> str:
     """Add a norm to a project (or to GLOBAL), or support the one that already says the same.
 
     `origin` sets where it starts: `added` high, `team` medium, `imported` low until it is
-    confirmed. `source` says where it came from, and is shown as its evidence.
+    confirmed. `source` says where it came from, and is shown as its evidence. A caller that
+    adds many passes the project's `index_of` as `known`.
     """
     action = clean_wording(action, "action", MAX_ACTION)
     trigger = clean_wording(trigger, "trigger", MAX_TRIGGER) if trigger.strip() else ""
     with store.decision():
-        norm_id = _existing(store, project, action)
+        norm_id = _existing(store, project, action, known or index_of(store, project))
         is_new = norm_id is None
         if norm_id is None:
             seed = f"{project}\n{action}\n{store.now()}"
@@ -70,15 +72,19 @@ def add_norm(
     return norm_id
 
 
-def _existing(store: Store, project: str, action: str) -> str | None:
+def _existing(store: Store, project: str, action: str, known: Index) -> str | None:
     for row in store.rows(
         "SELECT id FROM anchors WHERE project = ? AND action = ?", project, action
     ):
         return str(row["id"])
+    return min(known.same(signature(action)), default=None)
+
+
+def index_of(store: Store, project: str) -> Index:
     index = Index()
     for row in store.rows("SELECT id, signature FROM norms WHERE project = ?", project):
         index.add(row["id"], row["signature"])
-    return min(index.same(signature(action)), default=None)
+    return index
 
 
 def anchor(store: Store, norm_id: str) -> None:

@@ -11,8 +11,8 @@ from hookd.norms.matching import Index, signature
 from hookd.safety.redaction import excerpt, redact
 from hookd.safety.scanner import scan_norm
 from hookd.store.database import Store
-from hookd.store.decisions import MAX_ACTION, MAX_TRIGGER, add_norm, clean_wording, decide
-from hookd.store.norms import get_norm, norms_of
+from hookd.store.decisions import MAX_ACTION, MAX_TRIGGER, add_norm, clean_wording, decide, index_of
+from hookd.store.norms import get_norm
 from hookd.store.projects import GLOBAL
 from hookd.store.team import forgotten_in
 from hookd.team.formats import PortableNorm, from_instincts, from_json
@@ -124,15 +124,14 @@ class _Importer:
             check=_checked(norm.check) if norm.check else None,
             origin="imported",
             source=f"imported from {excerpt(source, 100)}",
+            known=known,
         )
         known.add(norm_id, meaning)
         return Outcome("imported", action, norm_id)
 
     def _indexes_of(self, project: str) -> tuple[Index, Index]:
         if project not in self._indexes:
-            known = Index()
-            for norm in norms_of(self._store, project):
-                known.add(norm.id, norm.signature)
+            known = index_of(self._store, project)
             self._indexes[project] = (known, forgotten_in(self._store, project))
         return self._indexes[project]
 
