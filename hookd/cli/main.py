@@ -1,5 +1,6 @@
 """The command line: which module has which command, and the one place where errors end."""
 
+import gc
 import importlib
 import io
 import os
@@ -32,7 +33,16 @@ class LazyGroup(click.Group):
             return super().get_command(ctx, cmd_name)
         module, _, name = self._lazy[cmd_name].partition(":")
         command: click.Command = getattr(importlib.import_module(f"hookd.cli.{module}"), name)
+        _summarise(command)
         return command
+
+
+def _summarise(command: click.Command) -> None:
+    """Click wraps a summary that it is given, but cuts one that it takes from the help itself."""
+    command.short_help = command.get_short_help_str(sys.maxsize)
+    if isinstance(command, click.Group):
+        for child in command.commands.values():
+            _summarise(child)
 
 
 @click.group(
@@ -96,6 +106,8 @@ def run() -> None:
         if type(error) in (sqlite3.DatabaseError, sqlite3.OperationalError):
             _fail(f"The database cannot be used: {error}.", "Run `hookd doctor`.", EXIT_EXPECTED)
         _report_bug(error)
+    finally:
+        gc.freeze()  # The last collection would only delay the exit.
 
 
 def _report_bug(error: Exception) -> None:

@@ -55,3 +55,9 @@ def test_the_default_configuration_shows_every_key_at_its_default():
     assert parse_settings(uncommented, "default") == Settings()
     keys = {name: set(table) for name, table in tomllib.loads(uncommented).items()}
     assert keys == {name: set(table) for name, table in asdict(Settings()).items()}
+
+
+@pytest.mark.parametrize("path", [p for p in COMMANDS if isinstance(COMMANDS[p], click.Group)])
+def test_help_cuts_no_summary(hookd, path):
+    shown = hookd(*path.split()[1:], "--help", env={"COLUMNS": "60"}).stdout
+    assert "..." not in shown.partition("Commands:")[2]

@@ -32,6 +32,10 @@ def test_the_offered_command_records_a_low_norm_that_cites_the_person(rough):
     assert "One instruction" in rough.told(session="later")
 
 
+def test_an_act_with_no_words_is_cited_without_a_quote(rough):
+    assert "- line 8, interrupt" in rough.told().splitlines()
+
+
 @pytest.mark.parametrize("citation", [[], ["--line", 2], ["--line", 3], ["--line", 99]])
 def test_a_lesson_must_cite_a_human_signal(rough, citation):
     result = rough.hookd("lesson", "--action", "Be bold", *citation, status=1, env=AGENT)
