@@ -48,6 +48,7 @@ class Entry(NamedTuple):
     at: float
     kind: str
     session: str = ""
+    line: int = 0
 
 
 class Step(NamedTuple):
@@ -86,7 +87,12 @@ def _once_per_session(entries: Iterable[Entry]) -> list[Entry]:
         strength = (0.0, 0.0) if against else STRENGTHS[entry.kind][:2]
         key = (entry.session, entry.kind if against or not entry.session else "")
         best[key] = max(best.get(key, (strength, entry)), (strength, entry))
-    return sorted(entry for _, entry in best.values())
+    return sorted((entry for _, entry in best.values()), key=_in_order)
+
+
+def _in_order(entry: Entry) -> tuple[float, int, bool, Entry]:
+    """Where nothing tells which of two opposites came last, each lowers the other."""
+    return entry.at, entry.line, entry.kind == "contrary", entry
 
 
 def after_absence(confidence: float, sessions: int) -> float:

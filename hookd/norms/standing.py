@@ -147,7 +147,7 @@ def _standing(
         and (each.everywhere or scope != "global")
     ]
     support = _support(dossier)
-    against = [Entry(each.at, "contrary", each.session) for each in contrary]
+    against = [Entry(each.at, "contrary", each.session, each.line) for each in contrary]
     if rival and not against and (backing := rival.last(*BACKING)):
         against.append(Entry(backing.at, "contrary"))
     first_at, last_at = min(support).at, max(support).at
@@ -200,7 +200,7 @@ def _wording(dossier: Dossier) -> tuple[Wording, str]:
 
 
 def _support(dossier: Dossier) -> list[Entry]:
-    entries = [Entry(each.at, _kind_of(each), each.session) for each in dossier.group.support]
+    entries = [Entry(e.at, _kind_of(e), e.session, e.line) for e in dossier.group.support]
     for decision in dossier.decisions:
         if decision.kind in WORDING_DECISIONS:
             kind = decision.kind if decision.kind in scale.STRENGTHS else "confirmed"

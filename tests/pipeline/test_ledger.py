@@ -10,7 +10,7 @@ from hookd.pipeline.scan import scan
 from hookd.store.database import Store
 from hookd.store.norms import adherence_of, evidence_of, norm_documents
 from tests.clock import DAY
-from tests.transcripts import agent, shell
+from tests.transcripts import agent, human, shell
 from tests.world import NO_FORCE, NPM, PNPM, ROUGH, make_repo
 
 
@@ -35,6 +35,19 @@ def test_the_opposite_lowers_and_supersedes_until_it_is_rejected(world):
     assert superseded.superseded_by == new.id
     world.hookd("norms", "reject", new.id)
     assert [norm.id for norm in world.norms() if norm.live] == [old]
+
+
+def test_opposites_with_one_timestamp_are_never_both_delivered(world):
+    at = time.time() - 60
+    for rule in (PNPM, PNPM, NPM):
+        world.teach(rule, at=at)
+    assert [norm.level for norm in world.norms()] == ["low", "low"]
+
+
+def test_of_opposites_with_one_timestamp_the_later_line_wins(world):
+    at = {"at": time.time() - 60}
+    world.teach(human(PNPM) | at, agent(), human(NPM) | at)
+    assert [norm.action for norm in world.norms() if norm.live] == ["Use npm, not pnpm"]
 
 
 def test_adding_the_opposite_supersedes_too(world):
