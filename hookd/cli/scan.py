@@ -1,5 +1,6 @@
 """`hookd scan`: read past transcripts."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -19,6 +20,7 @@ from hookd.store.database import Store
 from hookd.store.norms import all_norms, waiting
 
 _MOST_WORKERS = 8
+_ALLOCATIONS_PER_COLLECTION = 50_000
 _NORMS_SHOWN = 10
 _PROBLEMS_SHOWN = 10
 
@@ -37,6 +39,9 @@ def scan(paths: tuple[str, ...], jobs: int | None, as_json: bool) -> None:
     for path in paths:
         if not os.path.exists(path):
             raise HookdError(f"{path} does not exist.")
+    # What is loaded by now stays, so the collector need not visit it, here or in a forked worker.
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     store, settings = open_store(), current_settings()
     is_first = store.value("SELECT 1 FROM facts WHERE name = 'review_offered'") is None
     if names_in(store.home.waiting_events):

@@ -57,10 +57,11 @@ def _cues(reading: Reading) -> Iterator[str]:
     places = _first_places(reading)
     for zone, reach in (("", len(reading.words)), ("early ", _EARLY), ("opening ", _OPENING)):
         present = {name for name, place in places.items() if place * scale <= reach}
-        yield from (zone + name for name in present)
-        for family, members in _FAMILIES.items():
-            count = min(len(present & members), 4)
-            yield from (f"{zone}{family} x{n + 1}" for n in range(count))
+        for name in present:
+            yield zone + name
+        for family, members in _FAMILIES.items() if present else ():
+            for count in range(min(len(present & members), 4)):
+                yield f"{zone}{family} x{count + 1}"
     # In "works, but the list is empty", the point comes after the "but".
     turns = [end for name, _, end in reading.cues if name == "but"]
     turned = {
@@ -113,7 +114,7 @@ def _circumstances(message: Message) -> Iterator[str]:
     yield f"agent last did {message.agent_did[-1] if message.agent_did else 'nothing'}"
     said = message.agent_said.lower()
     for name, phrases in _AGENT_PHRASES.items():
-        if any(phrase in said for phrase in phrases):
+        if any(map(said.__contains__, phrases)):
             yield name
     if "?" in said[-150:] or "？" in said[-150:]:
         yield "agent asked"
@@ -127,8 +128,8 @@ def _echoes(message: Message, reading: Reading) -> Iterator[str]:
     else:
         terms = {word for word in words if len(word) > 4}
     said, previous = message.agent_said.lower(), message.previous_text.lower()
-    if sum(term in said for term in terms) >= 2:
+    if sum(map(said.__contains__, terms)) >= 2:
         yield "takes up the agent's words"
-    shared = sum(term in previous for term in terms)
+    shared = sum(map(previous.__contains__, terms))
     if shared >= 2:
         yield "repeats" if 2 * shared > len(terms) else "stays on the subject"

@@ -50,7 +50,7 @@ def clauses(sentence: str, inherited: frozenset[str] = frozenset()) -> list[Clau
         ):
             text = shorter
             cues.add("local")
-        clause = Clause(preamble + language.without_tail(text), cues | lasting, language)
+        clause = Clause(preamble + text, cues | lasting, language)
         preamble = ""
         if found and (both := joined(found[-1], clause)):
             found[-1] = both

@@ -8,8 +8,13 @@ QUOTATION = re.compile(r'"[^"\n]*"|“[^“”\n]*”|«[^«»\n]*»|「[^「」
 
 @lru_cache(maxsize=4)  # every cue asks for the same clause in turn
 def masked(text: str) -> str:
-    """The text at the same length, with each quotation blanked out."""
-    return QUOTATION.sub(lambda match: "_" * len(match[0]), text)
+    """The text at the same length, in lower case, with each quotation blanked out."""
+    return lowered(QUOTATION.sub(lambda match: "_" * len(match[0]), text))
+
+
+def lowered(text: str) -> str:
+    """At the same length. Searching this is several times quicker than ignoring case."""
+    return text.replace("İ", "i").lower()
 
 
 def split_outside_quotes(pattern: re.Pattern[str], text: str) -> list[str]:

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from hookd.core.terms import is_ideographic
 from hookd.norms.languages import language_of
-from hookd.norms.quotation import QUOTATION, split_outside_quotes
+from hookd.norms.quotation import QUOTATION, lowered, split_outside_quotes
 
 FENCE = re.compile(r'```|~~~|"""$')
 BULLET = re.compile(r"(?:[-*•+]|\d{1,2}[.)])\s+(?:\[[ x]\]\s+)?")
 
 _MAX_TYPED = 1500  # characters of prose; more is seldom typed
 _MAX_SENTENCE = 400
+_ENDS_OF_A_PASTE = 10  # lines
 _END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<! \.)\s+|(?<=[。！？])")
 _QUOTE_MARKS = '"“”«»「」'
 _HEADING = re.compile(r"(?m)^ {0,3}#{1,4} \S")
@@ -40,16 +41,17 @@ def is_document(text: str) -> bool:
 def sentences(text: str) -> list[Sentence]:
     lines = list(_lines(text))
     is_long = sum(len(line) for line, doubt in lines if not doubt) > _MAX_TYPED
-    found = []
-    for line, doubt in lines:
-        for part, inner_doubt in _parts(line):
-            why = doubt or inner_doubt or ("pasted" if is_long else "")
-            found += [
-                Sentence(sentence, line, why)
-                for sentence in split_sentences(part)
-                if len(sentence) <= _MAX_SENTENCE
-            ]
-    return found
+    doubted = [at for at, (_, doubt) in enumerate(lines) if doubt or is_long]
+    # People put their point before or after a paste, never in the middle of a long one.
+    middle = set(doubted[_ENDS_OF_A_PASTE:-_ENDS_OF_A_PASTE])
+    return [
+        Sentence(sentence, line, doubt or inner_doubt or ("pasted" if is_long else ""))
+        for at, (line, doubt) in enumerate(lines)
+        if at not in middle
+        for part, inner_doubt in _parts(line)
+        for sentence in split_sentences(part)
+        if len(sentence) <= _MAX_SENTENCE
+    ]
 
 
 def _lines(text: str) -> Iterator[tuple[str, str]]:
@@ -69,7 +71,7 @@ def _lines(text: str) -> Iterator[tuple[str, str]]:
             line = line[bullet.end() :] if bullet else line
             is_pasted = in_fence or in_tag or line.startswith("```")
             yield line, "pasted" if is_pasted else introduced
-            if not is_pasted and _report_starts(line) is not None:
+            if not (is_pasted or introduced) and _report_starts(line) is not None:
                 introduced = "quoted"
 
 
@@ -77,7 +79,7 @@ def _report_starts(line: str) -> int | None:
     """Where someone else's words begin, as after "the reviewer wrote:"."""
     if ":" not in line and "：" not in line:
         return None
-    report = language_of(line).cue("reported").search(line[:_MAX_SENTENCE])
+    report = language_of(line).cue("reported").search(lowered(line[:_MAX_SENTENCE]))
     return report.end() if report else None
 
 

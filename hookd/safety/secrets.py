@@ -74,7 +74,7 @@ _ASSIGNMENT = (
     rf"(?:\\?[\"']\]?|\*\*)?[ \t]{{0,40}}(?P<sign>:=|=>|=(?!=)|:(?!:)|：)"
     rf"(?:\*\* )?[ \t]{{0,40}}{_VALUE}"
 )
-_FLAG = rf"(?i)(?<![\w-])--?(?:[a-z]{{1,20}}-){{0,3}}(?:{_NAME}|pass)(?P<sign>[ ]){_VALUE}"
+_FLAG = rf"(?i)-(?<![\w-]-)-?(?:[a-z]{{1,20}}-){{0,3}}(?:{_NAME}|pass)(?P<sign>[ ]){_VALUE}"
 _PROGRAM_FLAG = (
     r"(?:\b(?:mysql\w{0,5}|mariadb)\b[^\n|;&]{0,200}? -p|\bsshpass -p ?"
     r"|\b(?:docker|podman) login\b[^\n|;&]{0,200}? -p ?|\bredis-cli\b[^\n|;&]{0,200}? -a "
@@ -242,7 +242,8 @@ def _replace_provider_keys(word: re.Match[str]) -> str:
 
 
 def _replace_named(text: str) -> str:
-    text = _replace_values(text, _ASSIGNMENT, _assigned)
+    if "=" in text or ":" in text or "：" in text:
+        text = _replace_values(text, _ASSIGNMENT, _assigned)
     text = _replace_values(text, _FLAG, _flagged)
     return _replace_values(text, _PROSE, _told)
 

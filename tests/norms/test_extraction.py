@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hookd.harnesses.session import Message
 from hookd.norms.extraction import find, trigger_for
+from hookd.norms.languages import NAMES, named
 from hookd.norms.matching import same, signature
 
 
@@ -365,3 +368,11 @@ def test_any_text_gives_well_formed_findings(words, is_correction):
         assert len(finding.quote) <= 300
         assert 0 <= finding.promise <= 1
         assert same(finding.signature, signature(finding.action))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_patterns_have_no_capitals_since_they_meet_lowered_text(name):
+    language = named(name)
+    edits = (pattern for _, pattern, _ in language._edits)
+    for pattern in (language._lead_in, language._tail, *language._cues.values(), *edits):
+        assert not any(map(str.isupper, re.sub(r"\\[A-Z]|\(\?P", "", pattern))), pattern

@@ -36,7 +36,7 @@ _SHARED_WITH_ENGLISH = word_set("""
 _TELL_WORDS = {name: frozenset(words.split()) for name, words in _TELLS.items()}
 _FOREIGN = frozenset().union(*_TELL_WORDS.values()) - _TELL_WORDS["english"] - _SHARED_WITH_ENGLISH
 _WORD = re.compile(r"[^\W\d_]+")
-_SCRIPTS = (("japanese", "[ぁ-ヺ]"), ("chinese", "[一-鿿]"), ("russian", "[а-яА-Я]"))
+_SCRIPTS = (("japanese", "[ぁ-ヺ]"), ("chinese", "[一-鿿]"), ("russian", "[а-я]"))
 
 
 @cache
@@ -51,7 +51,7 @@ def language_of(text: str) -> Language:
         for name, script in _SCRIPTS:
             if re.search(script, text):
                 return named(name)
-    words = set(_WORD.findall(text.lower()))
+    words = set(_WORD.findall(text))
     if words.isdisjoint(_FOREIGN):
         return named("english")
     return named(max(_TELL_WORDS, key=lambda name: len(words & _TELL_WORDS[name])))

@@ -16,7 +16,7 @@ _VERB = (
     r"|[问問]|放|命名|[删刪]|修改|[确確][认認保])"
 )
 _NOTES = rf"\s?(?:{INSTRUCTION_FILE}|[记記][忆憶])\s?[里裡中]?"
-_TOOL = r"\s?[A-Za-z][\w.+-]*\s?"
+_TOOL = r"\s?[a-z][\w.+-]*\s?"
 
 LANGUAGE = Language(
     spaced=False,

@@ -274,7 +274,9 @@ _CUES = {
         remember (?:this|that|it)(?=\W*$| for| from| going| in| please)
         make (?:this|that|it) a rule
     """,
-    "boundary": either(rf"""
+    # The first test is only for speed.
+    "boundary": "(?=[ ,:;—])"
+    + either(rf"""
         ; | \s[-–—]+\s | —
         (?:,|:|,? (?:and|but|so)) (?=(?:also |please )*(?:always|never|{_DONT}|avoid|stop \w+ing)\b)
         (?:,|:|,? (?:and|but|so)) (?=(?:also|please|from now|going forward|remember|make sure)\b)
@@ -304,11 +306,11 @@ LANGUAGE = Language(
         now(?=,)
     """,
     tail=r"""
-        ,? \(?(?:because|since|cause|bc|otherwise|so that)\b.*
-        ,? (?:so (?:we|i|you|it|they|the)|as (?:it|they|that))\b.*
+        \ \(?(?:because|since|cause|bc|otherwise|so that)\b.*
+        \ (?:so (?:we|i|you|it|they|the)|as (?:it|they|that))\b.*
         , (?:it|it'?s|its|they|that'?s|that (?:is|was|will)|this (?:is|will)|which|too|i|we)\b.*
-        ,? (?:please|pls|plz|thanks|thank you|ok|okay|too|as well|though|tho|any ?more)\W*$
-        \s[:;]-?[)(DP|]\W*$ | [☀-➿\U0001f300-\U0001faff\ufe0f\s]+$
+        \ (?:please|pls|plz|thanks|thank you|ok|okay|too|as well|though|tho|any ?more)\W*$
+        \ [:;]-?[)(dp|]\W*$ | [☀-➿\U0001f300-\U0001faff\ufe0f\s]++$
     """,
     edits=_EDITS,
     cues=_CUES,

@@ -24,22 +24,22 @@ LANGUAGE = Language(
         ("request", r"^(?:kannst|könntest|würdest) du(?: bitte)? ", ""),
         (
             "everywhere",
-            r" ?\b(?:in|für|bei) (?:all(?:en?)?|jedem) (?:meinen? |unseren? )?(?:Projekt|Repo)\w*",
+            r" ?\b(?:in|für|bei) (?:all(?:en?)?|jedem) (?:meinen? |unseren? )?(?:projekt|repo)\w*",
             "",
         ),
         (
             "standing",
-            r" ?\b(?:ab (?:jetzt|sofort|heute)|von (?:nun|jetzt) an|in Zukunft|(?:zu)?künftig"
-            r"|(?:beim )?nächste[ns] Mal|grundsätzlich)\b",
+            r" ?\b(?:ab (?:jetzt|sofort|heute)|von (?:nun|jetzt) an|in zukunft|(?:zu)?künftig"
+            r"|(?:beim )?nächste[ns] mal|grundsätzlich)\b",
             "",
         ),
-        ("local", r" ?\bin (?:diesem|unserem) (?:Projekt|Repo\w*)", ""),
+        ("local", r" ?\bin (?:diesem|unserem) (?:projekt|repo\w*)", ""),
         ("memo", rf"^(?:merke? dir|regel|schreibe? in {_NOTES}):", ""),
         ("reminder", r"^(?:denke? d(?:a)?ran|vergiss nicht|achte darauf)\b", ""),
         (
             "scold",
             r"^(?:ich habe? (?:dir |doch |schon |es )*gesagt|wie (?:oft noch|gesagt)"
-            r"|zum \w+ten Mal)\b",
+            r"|zum \w+ten mal)\b",
             "",
         ),
         ("hedge", r"^(?:vielleicht|ich (?:denke|glaube))\b", ""),
@@ -70,29 +70,29 @@ LANGUAGE = Language(
             ^(?:nicht|nie|niemals) \S+$
         """,
         "declared": r"(?:muss|müssen|soll|sollen|sollten?|darf|dürfen) \w+ | verboten",
-        "universal": r"immer(?! noch| wieder) | nie | niemals | stets | auf keinen Fall",
+        "universal": r"immer(?! noch| wieder) | nie | niemals | stets | auf keinen fall",
         "prohibition": r"^[^,]*\b(?:nie|niemals|nicht|keine?n?|vermeide)",
         "contrast": r"""
             statt | anstatt | anstelle | stattdessen | sondern | (?<=, )(?:nicht|kein|nie|verwende)
         """,
         "choice": r"(?:verwend|benutz|nutz|antwort|schreib|bevorzug)e?n? | nimm | sprich",
         "occasion": r"""
-            vor dem \w+ | bevor du | beim \w+ | ohne (?:zu fragen|Rückfrage|Erlaubnis) | ungefragt
+            vor dem \w+ | bevor du | beim \w+ | ohne (?:zu fragen|rückfrage|erlaubnis) | ungefragt
         """,
-        "recurring": r"jedes Mal | (?:vor|nach|bei) jede[mr]",
-        "general": r"überall | standardmäßig | generell | wo möglich | Konvention\w*",
+        "recurring": r"jedes mal | (?:vor|nach|bei) jede[mr]",
+        "general": r"überall | standardmäßig | generell | wo möglich | konvention\w*",
         "temporary": r"""
             noch (?:nicht|kein\w*|nichts) | vorerst | erstmal | jetzt | heute | diesmal | nichts
-            ^kein Problem
+            ^kein problem
         """,
-        "particular": r"diese[rsmn]? | hier | dort | oben | unten | Zeile \d+ | nochmal",
+        "particular": r"diese[rsmn]? | hier | dort | oben | unten | zeile \d+ | nochmal",
         "dangling": r"""
             ^\w+ (?:das|es|sie|ihn|so|sowas)(?= (?:nie|nicht|immer|so)\b|$)
             ^das (?:nie|nicht|immer)
         """,
         "product": r"""
-            Buttons? | Seiten? | Benutzern? | Nutzern? | anzeigen | angezeigt | Menü | Dialog
-            Farben?
+            buttons? | seiten? | benutzern? | nutzern? | anzeigen | angezeigt | menü | dialog
+            farben?
         """,
         "task": r"""
             ^(?:mach|commit+|push|lösch|änder|prüf|erstell|start|merg|füg|gib|lies)e? | weiter

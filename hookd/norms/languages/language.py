@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
-from hookd.norms.quotation import masked
+from hookd.norms.quotation import lowered, masked
+
+_GROUP = re.compile(r"\\(\d)")
 
 
 def either(alternatives: str) -> str:
@@ -14,7 +16,7 @@ def either(alternatives: str) -> str:
 
 
 class Language:
-    """Everything that is particular to one language.
+    """Everything that is particular to one language. Its patterns are in lower case.
 
     `edits` turn a clause into a bare instruction, in order. Each is a cue's name, a pattern and its
     replacement, and the cue counts as seen where the pattern matches:
@@ -82,23 +84,24 @@ class Language:
             pattern = either(self._cues.get(name, "(?!)"))
             if self.spaced and name != "boundary":
                 pattern = rf"(?<!\w){pattern}(?!\w)"
-            self._compiled[name] = re.compile(pattern, re.IGNORECASE)
+            self._compiled[name] = re.compile(pattern)
         return self._compiled[name]
 
     def instruction(self, clause: str) -> tuple[str, set[str]]:
         """The clause without what only frames it, and the cues that the framing gave."""
         seen = set()
-        text = self.without_tail(self._without_lead_in(clause))
-        for name, pattern, replacement in self._editors:
-            match = pattern.match(text) if pattern.pattern[0] == "^" else pattern.search(text)
-            if not match or masked(text)[match.start() : match.end()].startswith("_"):
+        text = self._without_tail(self._without_lead_in(clause))
+        lower = lowered(text)
+        for name, look, replacement in self._editors:
+            if not (match := look(lower)) or masked(text).startswith("_", *match.span()):
                 continue
-            if (edited := self._replaced(match, replacement)) is not None:
+            if (edited := self._replaced(text, match, replacement)) is not None:
                 seen.add(name)
                 text = self._without_lead_in(edited)
-        return text, seen
+                lower = lowered(text)
+        return self._without_tail(text) if seen else text, seen
 
-    def without_tail(self, text: str) -> str:
+    def _without_tail(self, text: str) -> str:
         """Drop the reason and the courtesies that follow an instruction."""
         while tail := self._tail_pattern.search(masked(text)):
             text = text[: tail.start()]
@@ -109,31 +112,36 @@ class Language:
             folded = pattern.sub(replacement, folded)
         return folded
 
-    def _replaced(self, match: re.Match[str], replacement: str) -> str | None:
+    def _replaced(self, text: str, match: re.Match[str], replacement: str) -> str | None:
+        """The match is in the lowered text, but the words that it keeps stay as they were typed."""
         if "{verb}" in replacement:
-            verb = self._base_form(match["verb"].lower())
+            verb = self._base_form(match["verb"])
             if verb is None:
                 return None
             replacement = replacement.replace("{verb}", verb)
-        text = match.string
-        return text[: match.start()] + match.expand(replacement) + text[match.end() :]
+        filled = _GROUP.sub(lambda group: text[slice(*match.span(int(group[1])))], replacement)
+        return text[: match.start()] + filled + text[match.end() :]
 
     def _without_lead_in(self, text: str) -> str:
-        return self._lead_in_pattern.sub("", text, 1).rstrip()
+        lead_in = self._lead_in_pattern.match(lowered(text))
+        return text[lead_in.end() if lead_in else 0 :].rstrip()
 
     @cached_property
     def _lead_in_pattern(self) -> re.Pattern[str]:
         end = r"(?![\w'-])" if self.spaced else ""
         marks = r"[\s,:;!，、：！—–…]|[.-]+(?:\s|$)"
-        return re.compile(rf"^(?:{marks}|{either(self._lead_in)}{end})*+", re.IGNORECASE)
+        return re.compile(rf"^(?:{marks}|{either(self._lead_in)}{end})*+")
 
     @cached_property
     def _tail_pattern(self) -> re.Pattern[str]:
-        return re.compile(either(self._tail), re.IGNORECASE)
+        return re.compile(either(self._tail))
 
     @cached_property
-    def _editors(self) -> list[tuple[str, re.Pattern[str], str]]:
-        return [(name, re.compile(old, re.IGNORECASE), new) for name, old, new in self._edits]
+    def _editors(self) -> list[tuple[str, Callable[[str], re.Match[str] | None], str]]:
+        return [
+            (name, re.compile(old).match if old[0] == "^" else re.compile(old).search, new)
+            for name, old, new in self._edits
+        ]
 
     @cached_property
     def _respellers(self) -> list[tuple[re.Pattern[str], str]]:
