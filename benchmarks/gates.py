@@ -2,7 +2,7 @@
 
     python -m benchmarks.gates [TRIALS]
 
-Only the agent is simulated. The scheduling, storage, test and early stop are the product's.
+Only the agent is simulated. The scheduling, storage, test and stopping rules are the product's.
 """
 
 import random
@@ -80,7 +80,8 @@ def main(trials):
                 gate, mean, runs = acceptance(store, edit, size, trials)
                 print(f"| {size} | {edit} | {gate:.1%} | {mean:.1%} | {runs:.0f} |", flush=True)
                 rates[size, edit] = gate
-    if rates[20, "useless"] > 0.08 or rates[20, "+20, spread"] < 0.8:
+    useless, *real = (rates[20, edit] for edit in EDITS)
+    if useless > 0.08 or min(real) < 0.8:
         sys.exit(
             "Missed the target at 20 cases: at most 8% of useless edits, and 80% of real ones."
         )

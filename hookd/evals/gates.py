@@ -6,7 +6,7 @@ from hookd.core.errors import HookdError
 from hookd.evals import open_gates
 from hookd.evals.bench import Bench, LimitError
 from hookd.evals.cases import Case
-from hookd.evals.held_out import held_out, obstacle, sealed_batch
+from hookd.evals.held_out import held_out, most_runs, obstacle, sealed_batch
 from hookd.evals.rig import Rig
 from hookd.evals.versions import Version
 from hookd.skills.document import description_changed
@@ -68,7 +68,7 @@ class Checking:
         batch = sealed_batch(bench, self._base, self._proposed, sealed)
         if saved_look(bench.store, bench.skill, batch) or obstacle(bench, sealed):
             return runs
-        wanted = len(sealed) * (2 * repeats + bool(self._base.files))
+        wanted = most_runs(bench, self._base, sealed)
         return runs + max(0, wanted - len(saved_runs(bench.store, bench.skill, batch)))
 
     def run(

@@ -16,8 +16,11 @@ from hookd.store.evals import looks_at, save_look, saved_look
 from hookd.store.proposals import GateResult, Verdict
 
 MIN_CASES = 10
-# The test is exact, so a useless edit passes one look at most this often.
-ALPHA = 0.10
+# The levels of two exact tests: one to pass without the extra repeats, and one to pass at the end.
+# A useless edit passes a look at most as often as their sum.
+_CLEAR_P, _PASSING_P = 0.01, 0.09
+# From further off, extra repeats seldom change the verdict.
+_NEAR_P = 0.4
 # One round is noisy, so it takes a clear loss to give up after it.
 _HOPELESS_AT_ONCE = -0.1
 # A shorter prompt may turn up in a skill by chance.
@@ -48,6 +51,12 @@ def sealed_batch(bench: Bench, base: Version, proposed: Version, cases: Sequence
     return bench.batch("held_out", base.hash, proposed.hash, sealed, bench.settings.repeats)
 
 
+def most_runs(bench: Bench, base: Version, cases: Sequence[Case]) -> int:
+    """Two versions, at up to twice the repeats, and the baseline."""
+    repeats = bench.settings.repeats
+    return len(cases) * (2 * (2 * repeats if repeats > 1 else 1) + bool(base.files))
+
+
 def held_out(bench: Bench, base: Version, proposed: Version, cases: Sequence[Case]) -> GateResult:
     """Asking again gives the same answer, so that nobody can roll until it passes."""
     batch = sealed_batch(bench, base, proposed, cases)
@@ -59,16 +68,10 @@ def held_out(bench: Bench, base: Version, proposed: Version, cases: Sequence[Cas
         summary = "The new text quotes a held-out prompt, so its author has seen the cases."
         return GateResult("fail", {"summary": summary})
 
-    for repeats in range(1, bench.settings.repeats + 1):
-        before, after = map(scores, bench.measure(batch, [base, proposed], cases, range(repeats)))
-        differences = _differences(cases, before, after)
-        gain = fmean(differences)
-        # An early stop can only refuse, so it cannot add to the false accepts.
-        if gain < (_HOPELESS_AT_ONCE if repeats == 1 else _TIE):
-            break
-
-    p = sign_flip_p(differences)
-    verdict: Verdict = "fail" if gain < _TIE else "pass" if p <= ALPHA else "inconclusive"
+    before, after = _measure(bench, batch, [base, proposed], cases)
+    differences, repeats = _differences(cases, before, after), len(before[0])
+    gain, p = fmean(differences), sign_flip_p(differences)
+    verdict: Verdict = "fail" if gain < _TIE else "pass" if p <= _PASSING_P else "inconclusive"
     detail: dict[str, Any] = {
         "version": proposed.hash,
         "cases": len(cases),
@@ -80,7 +83,7 @@ def held_out(bench: Bench, base: Version, proposed: Version, cases: Sequence[Cas
         "no_skill": _baseline(bench, batch, cases) if base.files else mean_score(before),
         "gain": round(gain, 4),
         "p": p,
-        "alpha": ALPHA,
+        "alpha": _PASSING_P,
         "looks": _looks(bench, cases) + 1,
         "max_looks": bench.settings.max_looks,
     }
@@ -88,6 +91,23 @@ def held_out(bench: Bench, base: Version, proposed: Version, cases: Sequence[Cas
     tasks = {case.task for case in cases}
     save_look(bench.store, bench.skill, batch, tasks, detail | {"verdict": verdict})
     return GateResult(verdict, detail)
+
+
+def _measure(
+    bench: Bench, batch: str, versions: Sequence[Version], cases: Sequence[Case]
+) -> list[Scores]:
+    """Both versions' scores: from fewer repeats if hopeless, and twice as many near the line."""
+    for repeats in range(1, bench.settings.repeats + 1):
+        tables = list(map(scores, bench.measure(batch, versions, cases, range(repeats))))
+        differences = _differences(cases, *tables)
+        # This stop can only refuse, so it cannot add to the false accepts.
+        if fmean(differences) < (_HOPELESS_AT_ONCE if repeats == 1 else _TIE):
+            return tables
+    # Noise is blind to which version is which, so going by it leaves the test exact.
+    is_noisy = any(len(set(row)) > 1 for table in tables for row in table)
+    if is_noisy and _CLEAR_P < sign_flip_p(differences) <= _NEAR_P:
+        return list(map(scores, bench.measure(batch, versions, cases, range(2 * repeats))))
+    return tables
 
 
 def _differences(cases: Sequence[Case], before: Scores, after: Scores) -> list[float]:

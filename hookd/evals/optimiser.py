@@ -8,7 +8,7 @@ from hookd.core.errors import HookdError
 from hookd.evals.bench import Bench, LimitError
 from hookd.evals.gates import Checking
 from hookd.evals.hashing import digest
-from hookd.evals.held_out import held_out, obstacle
+from hookd.evals.held_out import held_out, most_runs, obstacle
 from hookd.evals.rig import Rig
 from hookd.evals.training import Progress, Schedule, Training
 from hookd.harnesses.headless import Reply
@@ -64,7 +64,7 @@ class Optimisation:
         )
 
     def most_runs(self) -> int:
-        sealed = len(self._sealed) * (2 * self._bench.settings.repeats + 1)
+        sealed = most_runs(self._bench, self._training.original, self._sealed)
         return self._training.most_runs() + sealed
 
     def most_questions(self) -> int:

@@ -49,7 +49,7 @@ def test_a_proven_change_passes_every_gate_and_needs_no_override(
     seen = [entry("gap", "scenario"), entry("old", "regression", "name: notes")]
     options = ("--cases", cases_file(seen + sealed(), triggers=triggers), "--runner", runner)
     said = hookd("proposals", "check", proposal.id, *options).stderr
-    assert "Up to 88 runs" in said and "88 runs. No cost" in said
+    assert "Up to 148 runs" in said and "88 runs. No cost" in said
     gates = check(*options)
     assert verdicts(gates) == ["pass"] * 5
     assert (gates["held_out"]["looks"], gates["held_out"]["registered"]) == (1, False)

@@ -8,7 +8,7 @@ from benchmarks.gates import acceptance
 from hookd.core.errors import HookdError
 from hookd.evals.bench import LimitError
 from hookd.evals.cases import Case
-from hookd.evals.held_out import ALPHA, held_out
+from hookd.evals.held_out import held_out, most_runs
 from hookd.evals.open_gates import green, red, regression, trigger
 from hookd.evals.versions import NO_SKILL, Version
 from tests.evals.parts import NEW, OLD, bench_of, some_cases
@@ -32,6 +32,7 @@ def test_a_clear_gain_passes_and_shows_its_spread_and_baseline(store):
 def test_a_higher_mean_is_not_enough(store, mended, verdict):
     bench = bench_of(store, lambda trial: only_new(trial) and int(trial.case.id) < mended)
     assert held_out(bench, OLD, NEW, some_cases(20)).verdict == verdict
+    assert bench.spending.runs <= 140, "extra repeats tell nothing where no run varies"
 
 
 def test_a_hopeless_edit_stops_early_and_a_promising_one_never_does(store):
@@ -40,6 +41,21 @@ def test_a_hopeless_edit_stops_early_and_a_promising_one_never_does(store):
     better = bench_of(store, only_new)
     held_out(better, OLD, NEW, some_cases(10))
     assert (worse.spending.runs, better.spending.runs) == (30, 70)
+
+
+@pytest.mark.parametrize(
+    ("mended", "verdict"),
+    [("001111", "pass"), ("001000", "pass"), ("000111", "pass"), ("000000", "inconclusive")],
+)
+def test_a_noisy_result_near_the_line_is_decided_on_twice_the_repeats(store, mended, verdict):
+    def score(trial):
+        rows = ["111111", "111111", "110111", mended, *["000000"] * 6]
+        return only_new(trial) and rows[int(trial.case.id)][trial.repeat] == "1"
+
+    bench, cases = bench_of(store, score), some_cases(10)
+    result = held_out(bench, OLD, NEW, cases)
+    assert (result.verdict, result.detail["repeats"], result.detail["looks"]) == (verdict, 6, 1)
+    assert bench.spending.runs == most_runs(bench, OLD, cases) == 130
 
 
 @pytest.mark.parametrize("cases", [some_cases(9), some_cases(30, session="one session")])
@@ -145,9 +161,10 @@ def test_the_trigger_gate_names_both_kinds_of_mistake(store):
     assert (verdict, detail["missed"], detail["needless"]) == ("fail", ["missed"], ["needless"])
 
 
-def test_under_every_way_that_luck_could_fall_at_most_alpha_are_accepted(store):
+def test_under_every_way_that_luck_could_fall_at_most_a_tenth_are_accepted(store):
     """For a useless edit, each case's two rows of results could as well have been swapped."""
-    rows = ["111 000", "110 000", "011 100", "001 000", "111 010", "100 000", "011 000"]
+    rows = ["111101 000000", "110000 000110", "011111 100000", "001011 000000"]
+    rows += ["111110 010001", "100000 000011", "011010 000000"]
     accepted = []
     for swaps in itertools.product((False, True), repeat=len(rows)):
 
@@ -159,7 +176,7 @@ def test_under_every_way_that_luck_could_fall_at_most_alpha_are_accepted(store):
 
         bench = replace(bench_of(store, score), skill=str(swaps))
         accepted.append(held_out(bench, OLD, NEW, some_cases(10)).verdict == "pass")
-    assert 0 < sum(accepted) / len(accepted) <= ALPHA
+    assert 0 < sum(accepted) / len(accepted) <= 0.10
 
 
 def test_the_benchmark_tells_the_gate_from_a_higher_mean(store):
