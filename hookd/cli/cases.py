@@ -8,15 +8,10 @@ from typing import Any
 
 import click
 
-from hookd.cli.context import (
-    complete_ids,
-    current_project,
-    current_settings,
-    json_option,
-    open_store,
-)
+from hookd.cli.context import complete_ids, current_project, current_settings, json_option
 from hookd.cli.gates import cases_option, judge_option, rig_options
 from hookd.cli.output import Styled, plural, print_json, print_table, say
+from hookd.cli.proposal_view import settled_store
 from hookd.core.actor import require_person
 from hookd.core.errors import HookdError
 from hookd.store import audit, evals
@@ -49,7 +44,7 @@ def list_cases(skill: str | None, as_json: bool, **options: Any) -> None:
     from hookd.safety.redaction import excerpt
     from hookd.skills.inventory import find_skill
 
-    store = open_store()
+    store = settled_store()
     drafts = evals.drafts_path(store, current_project())
     if not skill and not options["cases"] and os.path.exists(drafts):
         options["cases"] = [drafts]
@@ -104,7 +99,7 @@ def harvest(norm_ids: tuple[str, ...], to: str | None, as_json: bool) -> None:
     from hookd.evals import harvest as harvesting
     from hookd.store.norms import get_norm, norms_for
 
-    store, project = open_store(), current_project()
+    store, project = settled_store(), current_project()
     norms = [get_norm(store, prefix) for prefix in norm_ids] or norms_for(store, project)
     path = Path(to or evals.drafts_path(store, project))
     added, known = harvesting.harvest(store, norms, path)
@@ -131,7 +126,7 @@ def review(file: str | None, keep: tuple[str, ...], discard: tuple[str, ...]) ->
     from hookd.evals import harvest as harvesting
 
     require_person("review a case")
-    path = Path(file or evals.drafts_path(open_store(), current_project()))
+    path = Path(file or evals.drafts_path(settled_store(), current_project()))
     drafts = harvesting.awaiting_review(path) if path.exists() else []
     named = {_one(drafts, prefix): prefix in keep for prefix in (*keep, *discard)}
     for place, draft in enumerate(drafts):
@@ -183,7 +178,7 @@ def register(skill: str, as_json: bool, **options: Any) -> None:
     from hookd.skills.inventory import find_skill
 
     require_person("register cases")
-    store, folder = open_store(), find_skill(skill, must_exist="/" not in skill).folder
+    store, folder = settled_store(), find_skill(skill, must_exist="/" not in skill).folder
     rig = set_up(store, current_settings().evals, folder, options)
     if not rig.settings.runner or not rig.suite.split("held_out"):
         raise HookdError(
@@ -211,7 +206,7 @@ def unregister(skill: str) -> None:
     from hookd.skills.places import place_of
 
     require_person("unregister cases")
-    store, folder = open_store(), find_skill(skill, must_exist="/" not in skill).folder
+    store, folder = settled_store(), find_skill(skill, must_exist="/" not in skill).folder
     with store.decision():
         if not evals.unregister(store, skill_key(place_of(folder))):
             raise HookdError(f"No cases are registered for {folder}.")

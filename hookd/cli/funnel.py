@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from hookd.cli.context import json_option, open_store
+from hookd.cli.context import json_option
 from hookd.cli.output import Styled, print_json, print_table, say
+from hookd.cli.proposal_view import settled_store
 
 if TYPE_CHECKING:
     from hookd.evals.funnel import Funnel, Rate
@@ -31,13 +32,16 @@ def funnel(skill: str | None, as_json: bool) -> None:
     from hookd.evals.funnel import funnel_of
     from hookd.skills.inventory import find_skill, installed_skills
     from hookd.skills.proposals import list_proposals
+    from hookd.skills.revision import current_revision
 
-    store = open_store()
+    store = settled_store()
     if skill:
         folders = [find_skill(skill).folder]
     else:
         folders = [each.folder for each in installed_skills(".")]
         folders += [proposal.folder for proposal in list_proposals(store, closed_too=True)]
+        # `hookd skills` says what is wrong with one that cannot be read.
+        folders = [folder for folder in folders if current_revision(folder) is not None]
     funnels = {folder: funnel_of(store, folder) for folder in dict.fromkeys(folders)}
     shown = {folder: each for folder, each in funnels.items() if skill or _has_data(each)}
     if as_json:

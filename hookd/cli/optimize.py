@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from hookd.cli.context import current_settings, json_option, open_store
+from hookd.cli.context import current_settings, json_option
 from hookd.cli.gates import (
     Command,
     announce,
@@ -18,6 +18,7 @@ from hookd.cli.gates import (
     spent,
 )
 from hookd.cli.output import plural, print_json, say, warn
+from hookd.cli.proposal_view import settled_store
 from hookd.core.errors import HookdError
 
 _COUNTS = ("steps_tried", "steps_kept", "edits_proposed", "edits_valid")
@@ -58,7 +59,7 @@ def optimize(skill: str, as_json: bool, **options: Any) -> None:
     from hookd.skills.inventory import find_skill
     from hookd.skills.static_gates import run_static_gates
 
-    store, settings = open_store(), current_settings()
+    store, settings = settled_store(), current_settings()
     rig = set_up(store, settings.evals, find_skill(skill).folder, options)
     chosen = rig.settings
     for name in ("teacher", "runner"):

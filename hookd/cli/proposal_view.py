@@ -100,6 +100,8 @@ def report(store: Store, proposal: Proposal, as_json: bool, *, gates: bool = Fal
         return
     _headline(proposal)
     if gates:
+        if deleted := [change.path for change in proposal.changes if change.new is None]:
+            say(Styled(f"It deletes {', '.join(deleted)}.", "bold"))
         _gates(proposal)
     _next_step(proposal)
 
@@ -188,10 +190,14 @@ def _next_step(proposal: Proposal) -> None:
         if any(each.detail.get("findings") for each in proposal.gates.values()):
             waive = f"hookd proposals waive {proposal.id} FINDING --revision {proposal.revision}"
             say(f"  or, for a harmless finding: {waive} --reason WHY")
+    elif unproven(proposal) and proposal.override is None:
+        # Checking a change that has failed again only repeats the verdict.
+        if any(each.verdict == "fail" for each in proposal.gates.values()):
+            say(f"Next: hookd proposals revise {proposal.id} --from FILE")
+        else:
+            say(f"Next: hookd proposals check {proposal.id} --cases FILE --runner AGENT")
+        say(f"  or, unproven: {approve} --override REASON")
     elif proposal.state == "approved":
         say(f"Next: hookd proposals apply {proposal.id}")
-    elif unproven(proposal):
-        say(f"Next: hookd proposals check {proposal.id} --cases FILE")
-        say(f"  or, unproven: {approve} --override REASON")
     else:
         say(f"Next: {approve}")

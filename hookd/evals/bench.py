@@ -46,10 +46,6 @@ def scores(table: Table) -> list[list[float]]:
     return [[run.score for run in row] for row in table]
 
 
-def _key(trial: Trial) -> RunKey:
-    return RunKey(trial.version.hash, trial.case.key, trial.repeat)
-
-
 @dataclass
 class Bench:
     store: Store
@@ -57,6 +53,7 @@ class Bench:
     skill: str
     runner_hash: str
     attempt: Callable[[Trial, threading.Event], Attempt]
+    workspace_hash: Callable[[Case], str] = lambda _: ""
     on_run: Callable[[Spending], None] = lambda _: None
     clock: Callable[[], float] = time.monotonic
     spending: Spending = field(default_factory=Spending)
@@ -66,6 +63,13 @@ class Bench:
         """Runs are reused only within a batch."""
         return digest(self.runner_hash, purpose)
 
+    def key(self, case: Case) -> str:
+        """A run on other files is no run of this case."""
+        return case.key + self.workspace_hash(case)
+
+    def _run_key(self, trial: Trial) -> RunKey:
+        return RunKey(trial.version.hash, self.key(trial.case), trial.repeat)
+
     def measure(
         self, batch: str, versions: Sequence[Version], cases: Sequence[Case], repeats: range
     ) -> list[Table]:
@@ -73,12 +77,12 @@ class Bench:
         runs = saved_runs(self.store, self.skill, batch)
         # Versions take turns, so that a model's drift over time falls on both alike.
         trials = (Trial(v, case, repeat) for repeat in repeats for case in cases for v in versions)
-        wanted = {_key(trial): trial for trial in trials}
+        wanted = {self._run_key(trial): trial for trial in trials}
         waiting = [trial for key, trial in wanted.items() if key not in runs]
         if waiting:
             self._run(batch, waiting[::-1], runs)
         return [
-            [[runs[RunKey(v.hash, case.key, repeat)] for repeat in repeats] for case in cases]
+            [[runs[RunKey(v.hash, self.key(case), repeat)] for repeat in repeats] for case in cases]
             for v in versions
         ]
 
@@ -121,8 +125,9 @@ class Bench:
 
     def _keep(self, batch: str, trial: Trial, attempt: Attempt, runs: dict[RunKey, Run]) -> None:
         is_trigger = trial.case.should_trigger is not None
-        save_run(self.store, self.skill, batch, _key(trial), attempt.run, is_trigger)
-        runs[_key(trial)] = attempt.run
+        key = self._run_key(trial)
+        save_run(self.store, self.skill, batch, key, attempt.run, is_trigger)
+        runs[key] = attempt.run
         for cost in attempt.costs:
             self.spending.add(cost)
         self.on_run(self.spending)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from hookd.config.validation import validate
 from hookd.core.checks import parse_check
@@ -50,6 +50,8 @@ class Check(BaseModel):
                 parse_check(self.tool_calls)
         except (re.error, HookdError) as error:
             raise ValueError(str(error)) from None
+        if "\0" in (self.command or ""):
+            raise ValueError("a command cannot hold a NUL character")
         path = (
             self.file_contains.path if self.file_contains else self.file_exists or self.file_absent
         )
@@ -72,7 +74,7 @@ class Entry(BaseModel):
     expected_output: str = ""
     expectations: list[Text] = []
     files: list[Text] = []
-    origin: str = "person"
+    origin: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] = "person"
     reviewed: bool = False
     session: str = ""
     norm: str = ""
@@ -80,6 +82,14 @@ class Entry(BaseModel):
     commit: str = Field(default="", pattern=r"^(\w[\w./~^-]*)?$")
     allowed_tools: list[Tool] = ["read", "edit"]
     denied_tools: list[Tool] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, written: Any) -> Any:
+        """Exports write null or "" for what is not set."""
+        if not isinstance(written, dict):
+            return written
+        return {key: value for key, value in written.items() if value not in (None, "")}
 
 
 class Query(BaseModel):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hookd.core.errors import HookdError
 from hookd.evals.casefile import MAX_BYTES, Check, Entry, Query, read_case_file
-from hookd.evals.hashing import digest
+from hookd.evals.hashing import digest, script_hashes
 
 HARVESTED = "harvested"
 # Any other origin is taken for a model's.
@@ -42,7 +42,7 @@ class Case:
 
     @cached_property
     def key(self) -> str:
-        checks = [check.written for check in self.checks]
+        checks = [(check.written, script_hashes(check.command or "")) for check in self.checks]
         setting = (self.workspace, self.allowed, self.denied, self.should_trigger)
         return digest(self.task, self.prompt, checks, setting)
 

@@ -61,7 +61,7 @@ class Checking:
         repeats, counts = bench.settings.repeats, {k: len(v) for k, v in self._cases.items()}
         wanted = repeats * (2 * counts["red"] + 2 * counts["regression"] + counts["trigger"])
         batch = open_gates.open_batch(bench, self._base, self._proposed)
-        keys = {case.key for cases in self._cases.values() for case in cases}
+        keys = {bench.key(case) for cases in self._cases.values() for case in cases}
         saved = saved_runs(bench.store, bench.skill, batch)
         runs = max(0, wanted - sum(key.case in keys and key.repeat < repeats for key in saved))
         sealed = self._cases["held_out"]

@@ -47,7 +47,7 @@ def _looks(bench: Bench, cases: Sequence[Case]) -> int:
 
 
 def sealed_batch(bench: Bench, base: Version, proposed: Version, cases: Sequence[Case]) -> str:
-    sealed = digest(sorted((case.key, case.group) for case in cases))
+    sealed = digest(sorted((bench.key(case), case.group) for case in cases))
     return bench.batch("held_out", base.hash, proposed.hash, sealed, bench.settings.repeats)
 
 

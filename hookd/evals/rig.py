@@ -16,12 +16,12 @@ from hookd.evals.bench import Bench
 from hookd.evals.cases import Suite, load_suite
 from hookd.evals.hashing import digest
 from hookd.evals.runner import Runner, runner_hash
-from hookd.evals.versions import CASES_FOLDER, Version, skill_key, version_of
+from hookd.evals.versions import Version, skill_key, version_of
 from hookd.evals.workspace import Workspaces
 from hookd.harnesses.command import anchored
 from hookd.safety.redaction import redact
 from hookd.skills.places import place_of
-from hookd.skills.revision import Files
+from hookd.skills.revision import CASES_FOLDER, Files
 from hookd.store import evals
 from hookd.store.database import Store
 
@@ -61,7 +61,7 @@ class Rig:
             workspaces = stack.enter_context(closing(Workspaces(hidden)))
             runner = Runner(self.settings, self.metric, Path(self.folder).name, workspaces)
             identity = runner_hash(self.settings, self.metric)
-            yield Bench(self.store, self.settings, self.skill, identity, runner)
+            yield Bench(self.store, self.settings, self.skill, identity, runner, workspaces.hash)
 
     def provenance(self, bench: Bench) -> dict[str, Any]:
         """What a verdict was measured with, and whether the owner registered just that."""

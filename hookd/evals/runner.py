@@ -1,8 +1,8 @@
 """Runs one case with one version of a skill, in a fresh context, and scores it."""
 
+import os
 import threading
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
 from hookd.config.evals import EvalsSettings
@@ -11,13 +11,14 @@ from hookd.evals import judging
 from hookd.evals.casefile import Check
 from hookd.evals.cases import Case
 from hookd.evals.checking import calls_obey, holds, is_among
-from hookd.evals.hashing import digest
+from hookd.evals.hashing import digest, script_hashes
 from hookd.evals.versions import Version
 from hookd.evals.workspace import Workspaces
 from hookd.harnesses import headless
-from hookd.harnesses.command import anchored, scripts_in
+from hookd.harnesses.command import anchored
 from hookd.harnesses.headless import AgentError
 from hookd.harnesses.job import Answer, Job
+from hookd.harnesses.locations import HARNESSES
 from hookd.harnesses.process import run_process
 from hookd.safety.redaction import redact
 from hookd.skills.revision import write_files
@@ -41,12 +42,13 @@ class Attempt(NamedTuple):
 
 
 def runner_hash(settings: EvalsSettings, metric: str) -> str:
-    """Covers the scripts that the commands name, so that editing one makes another runner."""
+    """Covers all that steers the agents. A harness's update and a renewed key do not count."""
     agents = [
-        (anchored(agent), [Path(path).read_bytes() for _, path in scripts_in(agent)])
+        agent if agent in HARNESSES else (anchored(agent), script_hashes(anchored(agent)))
         for agent in (settings.runner, settings.judge)
     ]
-    return digest(agents, settings.model, settings.judge_model, sorted(settings.pass_env), metric)
+    variables = sorted(redact(f"{name}={os.environ.get(name)}") for name in settings.pass_env)
+    return digest(agents, settings.model, settings.judge_model, variables, metric)
 
 
 def scored(case: Case, results: list[bool], answer: Answer, metric: str) -> Run:
@@ -70,7 +72,7 @@ class Runner:
         try:
             return self._attempt(trial, stop)
         except AgentError as error:
-            if trial.case.split != "held_out":
+            if trial.case.split != "held_out" or not error.has_quote:
                 raise HookdError(f"Case {trial.case.id}: {error}", error.remedy) from None
             if not stop.is_set():
                 # What it said may quote the sealed case. A broken runner says it again to this.

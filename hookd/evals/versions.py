@@ -8,9 +8,7 @@ from pathlib import Path
 
 from hookd.skills.document import text_of
 from hookd.skills.places import Place
-from hookd.skills.revision import MAIN, Files, revision_of
-
-CASES_FOLDER = "evals"
+from hookd.skills.revision import CASES_FOLDER, MAIN, Files, revision_of
 
 
 @dataclass(frozen=True)

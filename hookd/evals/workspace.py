@@ -7,6 +7,7 @@ import tempfile
 import threading
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from hookd.core.errors import HookdError
 from hookd.core.project import checkout_of
@@ -19,30 +20,42 @@ _NEVER_COPIED = frozenset({".git", ".agents", ".claude", ".codex", ".gemini", "e
 _GIT_ENVIRONMENT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 
 
+class _Snapshot(NamedTuple):
+    folder: Path
+    tree: str
+
+
 class Workspaces:
     """Takes one snapshot of each workspace, so that all runs start from the same files."""
 
     def __init__(self, hidden: Collection[Path]) -> None:
         self._hidden = hidden
         self._folder = tempfile.TemporaryDirectory(prefix="hookd-workspaces-")
-        self._snapshots: dict[tuple[str, str], Path] = {}
+        self._snapshots: dict[tuple[str, str], _Snapshot] = {}
         self._lock = threading.Lock()
 
     def close(self) -> None:
         self._folder.cleanup()
 
+    def hash(self, case: Case) -> str:
+        """Of the files that a run of this case starts from."""
+        return self._of(case).tree if case.workspace else ""
+
     def fill(self, target: Path, case: Case) -> None:
         if case.workspace:
-            with self._lock:
-                source = (case.workspace, case.commit)
-                if source not in self._snapshots:
-                    self._snapshots[source] = self._snapshot(Path(case.workspace), case.commit)
-            shutil.copytree(self._snapshots[source], target, symlinks=True, dirs_exist_ok=True)
+            shutil.copytree(self._of(case).folder, target, symlinks=True, dirs_exist_ok=True)
         for name, data in case.files:
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             (target / name).write_bytes(data)
 
-    def _snapshot(self, workspace: Path, commit: str) -> Path:
+    def _of(self, case: Case) -> _Snapshot:
+        source = (case.workspace, case.commit)
+        with self._lock:
+            if source not in self._snapshots:
+                self._snapshots[source] = self._snapshot(Path(case.workspace), case.commit)
+            return self._snapshots[source]
+
+    def _snapshot(self, workspace: Path, commit: str) -> _Snapshot:
         if not workspace.is_dir():
             raise HookdError(f"The workspace {workspace} is not a folder.")
         scratch = Path(tempfile.mkdtemp(dir=self._folder.name)).resolve()
@@ -68,12 +81,14 @@ class Workspaces:
             ("commit", "--quiet", "--allow-empty", "--message=Start"),
         ):
             git(copy, *step, env=_GIT_ENVIRONMENT)
-        return copy
+        return _Snapshot(copy, git(copy, "write-tree", env=_GIT_ENVIRONMENT).strip())
 
     def _within_limits(self, names: Iterator[Path], source: Path, workspace: Path) -> list[Path]:
+        # A workspace may itself lie in a hidden folder, as a skill's own fixtures do.
+        hidden = [path for path in self._hidden if path.is_relative_to(workspace)]
         kept, size = [], 0
         for name in names:
-            is_hidden = any((workspace / name).is_relative_to(path) for path in self._hidden)
+            is_hidden = any((workspace / name).is_relative_to(path) for path in hidden)
             if is_hidden or _NEVER_COPIED.intersection(name.parts) or not _is_plain(source, name):
                 continue
             kept.append(name)

@@ -27,6 +27,7 @@ _DRIVERS: dict[str, _Driver] = {
 }
 _HARMLESS_VARIABLES = ("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "USER", "LOGNAME", "SHELL")
 _REMEDY = "Check that it is installed and signed in, and that it answers when you run it yourself."
+_COMMAND_REMEDY = "It runs in a scratch folder, so name the files that it needs by full path."
 _GARBLED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
@@ -36,7 +37,8 @@ class AgentError(HookdError):
     def __init__(self, agent: str, cause: str, said: str = "", remedy: str = _REMEDY) -> None:
         self.without_quote = f"`{excerpt(agent, 80)}` failed: {cause}."
         quote = " ".join(redact(said[-4000:]).split())[-300:]
-        super().__init__(f"{self.without_quote} {quote}".rstrip(), remedy)
+        self.has_quote = bool(quote)
+        super().__init__(self.without_quote + (f' It said: "{quote}"' if quote else ""), remedy)
 
 
 class Reply(NamedTuple):
@@ -105,7 +107,8 @@ def run(
     except _GARBLED:
         answer = None
     if done.status:
-        raise AgentError(agent, f"it exited with status {done.status}", done.stderr)
+        remedy = _REMEDY if agent in _DRIVERS else _COMMAND_REMEDY
+        raise AgentError(agent, f"it exited with status {done.status}", done.stderr, remedy)
     if answer is None:
         raise AgentError(agent, "its output could not be understood")
     return answer._replace(text=answer.text.encode(errors="replace").decode())

@@ -10,6 +10,7 @@ from hookd.core.errors import HookdError
 Files = Mapping[str, bytes]
 
 MAIN = "SKILL.md"
+CASES_FOLDER = "evals"
 STAGING_PREFIX = ".hookd-staging-"
 MAX_FILES = 2_000
 MAX_BYTES = 50_000_000

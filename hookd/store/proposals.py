@@ -76,7 +76,7 @@ def citations_of(store: Store, proposal_id: str) -> list[Citation]:
 def save_gate(store: Store, proposal_id: str, revision: str, name: str, result: GateResult) -> bool:
     """Says whether the verdict is news. Skipping a gate never erases what it found before."""
     earlier = gates_of(store, proposal_id, revision).get(name)
-    if earlier and result.verdict == "skipped":
+    if earlier and earlier.verdict != "skipped" and result.verdict == "skipped":
         return False
     key = {"proposal": proposal_id, "revision": revision, "name": name}
     detail = json.dumps(result.detail)

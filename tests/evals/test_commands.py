@@ -63,9 +63,47 @@ def test_a_proven_change_passes_every_gate_and_needs_no_override(
 
 def test_gates_without_cases_are_skipped_and_a_crash_is_an_error(check, cases_file):
     assert verdicts(check()) == ["skipped"] * 5
+    assert "no runner" in check("--cases", cases_file(sealed()))["held_out"]["summary"]
     gates = check("--cases", cases_file(sealed()), "--runner", "echo MAGIC; exit 7")
     assert verdicts(gates) == ["skipped"] * 4 + ["error"]
     assert "status 7" in gates["held_out"]["summary"]
+
+
+@pytest.mark.parametrize("edited", ["app/answer", "grade.sh"])
+def test_no_verdict_outlives_an_edit_of_the_workspace_or_a_checks_script(
+    check, cases_file, tmp_path, edited
+):
+    (tmp_path / "app").mkdir()
+    (tmp_path / "app/answer").write_text("false")
+    (tmp_path / "grade.sh").write_text("sh")
+    checks = [{"command": f"sh {tmp_path}/grade.sh"}]
+    cases = cases_file([entry(1, "scenario", checks=checks)], workspace="app")
+    options = ("--cases", cases, "--runner", "cat answer", "--repeats", 1)
+    assert check(*options)["green"]["verdict"] == "fail"
+    (tmp_path / edited).write_text("true")
+    assert check(*options)["green"]["verdict"] == "pass"
+
+
+def test_a_gate_that_fails_after_approval_leads_to_revising(
+    hookd, proposal, check, runner, cases_file
+):
+    check("--cases", cases_file(sealed()), "--runner", runner, "--repeats", 1)
+    hookd("proposals", "approve", proposal.id, "--revision", proposal.revision)
+    check("--cases", cases_file([entry(1, "scenario", "never said")]), "--runner", runner)
+    assert "Next: hookd proposals revise" in hookd("proposals", "show", proposal.id).stdout
+
+
+@pytest.mark.parametrize("origin", [None, "", " Person "])
+def test_a_persons_case_stays_sealed_however_its_origin_is_typed(hookd, cases_file, origin):
+    cases = cases_file(sealed(1, origin=origin, session=None))
+    (case,) = json.loads(hookd("skills", "cases", "list", "--cases", cases, "--json").stdout)
+    assert (case["split"], case["prompt"]) == ("held_out", None)
+
+
+def test_the_funnel_passes_over_a_skill_that_cannot_be_read(hookd, repo):
+    (repo / ".claude/skills/gone").mkdir(parents=True)
+    (repo / ".claude/skills/gone/SKILL.md").symlink_to("nowhere")
+    assert json.loads(hookd("skills", "funnel", "--json").stdout) == []
 
 
 def test_only_the_pair_that_a_person_registered_counts(

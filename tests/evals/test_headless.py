@@ -41,7 +41,7 @@ def test_the_scratch_folder_is_removed():
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("echo partial; echo no credit >&2; exit 4", "status 4. no credit"),
+        ("echo partial; echo no credit >&2; exit 4", 'status 4. It said: "no credit"'),
         ("true", "empty"),
         (r"printf '\377\376'", "not text"),
         ("no-such-program-here", "status 127"),
@@ -105,3 +105,24 @@ def test_a_script_is_found_from_where_the_command_was_typed(tmp_path, monkeypatc
     full = shlex.quote(str(tmp_path / "my agent.sh"))
     assert anchored('sh "my agent.sh" notes.txt >out.sh') == f"sh {full} notes.txt >out.sh"
     assert anchored("echo 'unclosed") == "echo 'unclosed"
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("sh agent", "sh {}/agent"),
+        (
+            "MODE=a timeout 5s python3 -u agent app.py",
+            "MODE=a timeout 5s python3 -u {}/agent app.py",
+        ),
+        ("uv run ./agent ./app.py", "uv run {}/agent ./app.py"),
+        ("tee app.py", "tee app.py"),
+        ("env tee ./app.py", "env tee ./app.py"),
+        ("python -m fixer app.py", "python -m fixer app.py"),
+    ],
+)
+def test_only_the_program_leads_out_of_the_scratch_folder(tmp_path, monkeypatch, command, expected):
+    monkeypatch.chdir(tmp_path)
+    for name in ("agent", "app.py", "tee"):
+        (tmp_path / name).write_text("mine")
+    assert anchored(command) == expected.format(tmp_path)

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import threading
 
@@ -9,6 +10,7 @@ from hookd.evals.rig import set_up
 from hookd.evals.runner import Trial, runner_hash
 from hookd.skills.revision import read_files
 from tests.evals.parts import entry
+from tests.skills.making import TOKEN
 
 
 @pytest.fixture
@@ -144,9 +146,32 @@ def test_a_held_out_case_keeps_its_words_even_when_it_fails(run):
         assert "sealed prompt" not in str(caught.value)
 
 
-def test_editing_the_runners_script_changes_its_hash(tmp_path):
-    settings, hashes = EvalsSettings(runner=f"sh {tmp_path}/agent.sh"), set()
-    for text in ("echo a", "echo b"):
-        (tmp_path / "agent.sh").write_text(text)
-        hashes.add(runner_hash(settings, "pass"))
-    assert len(hashes) == 2
+@pytest.mark.parametrize(
+    "runner", ["sh {}/agent", "sh agent", "cd /; cat | {}/tool >{}/log.sh", "tool --quiet"]
+)
+def test_editing_the_runners_script_changes_its_hash(tmp_path, monkeypatch, runner):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    (tmp_path / "tool").touch(0o755)
+    settings, hashes = EvalsSettings(runner=runner.replace("{}", str(tmp_path))), []
+    for number, text in enumerate(("echo a", "echo a", "echo b")):
+        for name in ("agent", "tool"):
+            (tmp_path / name).write_text(text)
+        (tmp_path / "log.sh").write_text(str(number))
+        hashes.append(runner_hash(settings, "pass"))
+    assert hashes[0] == hashes[1] != hashes[2]
+
+
+def test_a_passed_variable_is_part_of_the_runner_unless_it_is_a_secret(monkeypatch):
+    def hash_with(value):
+        monkeypatch.setenv("WANTED", value)
+        return runner_hash(EvalsSettings(runner="cat", pass_env=("WANTED",)), "pass")
+
+    assert hash_with("strong") != hash_with("weak")
+    assert hash_with(TOKEN) == hash_with(TOKEN[:-1] + "x")
+
+
+def test_a_workspace_among_the_skills_own_cases_is_copied(run, skill):
+    (skill / "evals/app").mkdir(parents=True)
+    (skill / "evals/app/main.py").write_text("fixture")
+    assert run("cat *", {"workspace": "app"}, name=skill / "evals/evals.json").output == "fixture"
