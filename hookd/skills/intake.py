@@ -9,7 +9,7 @@ from hookd.skills.diffs import rebased
 from hookd.skills.document import text_of
 from hookd.skills.occasions import occasions_of
 from hookd.skills.proposals import MAX_CHANGED_BYTES
-from hookd.skills.revision import MAIN, Files, read_files
+from hookd.skills.revision import CASES_FOLDER, MAIN, Files, read_files
 from hookd.store.database import Store
 from hookd.store.norms import get_norm
 from hookd.store.proposals import Change, Citation
@@ -21,7 +21,9 @@ def files_from(source: str, base: Files, earlier: Iterable[Change] = ()) -> File
     With a file, the `earlier` revision's changes to other files are kept.
     """
     if os.path.isdir(source):
-        return read_files(source)
+        # A draft's author may never see the sealed cases. To delete them would also print them.
+        cases = {path: base[path] for path in base if path.startswith(f"{CASES_FOLDER}/")}
+        return cases | read_files(source)
     with open(0 if source == "-" else source, "rb") as file:
         content = file.read(MAX_CHANGED_BYTES + 1)
     return {**rebased([each for each in earlier if each.path != MAIN], base), MAIN: content}

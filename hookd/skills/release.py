@@ -104,10 +104,11 @@ def _release(
         at=store.now(),
     )
     releases.begin(store, release)
-    try:
-        switching.switch(folder, changes, release.staging)
-    finally:
-        _settle(store, release)
+    with switching.keeping_place():
+        try:
+            switching.switch(folder, changes, release.staging)
+        finally:
+            _settle(store, release)
     return release
 
 

@@ -5,7 +5,9 @@ import errno
 import os
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
 from hookd.core.errors import HookdError
 from hookd.core.files import sync_folder, write_atomically
@@ -114,3 +116,13 @@ def tidy(staging: str, folders: Sequence[str]) -> None:
     for folder in sorted(folders, reverse=True):
         if os.path.isdir(folder) and not os.path.islink(folder) and not os.listdir(folder):
             os.rmdir(folder)
+
+
+@contextmanager
+def keeping_place() -> Iterator[None]:
+    """A switch may replace or remove the very folder that this process is in."""
+    here = Path.cwd()
+    try:
+        yield
+    finally:
+        os.chdir(next(folder for folder in (here, *here.parents) if folder.is_dir()))

@@ -133,3 +133,18 @@ def test_an_agent_can_neither_roll_back_nor_register(hookd, skill):
     for command in ("rollback", "register"):
         refused = hookd("skills", command, skill, env={"CLAUDECODE": "1"}, status=1)
         assert "Only a person" in refused.stderr
+
+
+def test_a_folder_is_released_from_inside_the_skill_and_its_cases_stay(hookd, tmp_path):
+    others = {"evals/evals.json": b'"sealed"', "old.md": b"Old"}
+    skill = make_skill(tmp_path / "deploy", **others)
+    draft = make_skill(tmp_path / "draft", text("New.\n"))
+    said = hookd("proposals", "new", skill, "--from", draft, "--reason", "Tidy").stdout
+    assert "It deletes old.md." in said
+    (made,) = as_json(hookd("proposals", "--json"))
+    hookd("proposals", "approve", made["id"], "--revision", made["revision"], "--override", "Read")
+    applied = as_json(hookd("proposals", "apply", made["id"], "--json", cwd=skill))
+    assert applied["status"] == "applied" and "sealed" not in applied["diff"]
+    assert (skill / "evals/evals.json").exists() and not (skill / "old.md").exists()
+    hookd("skills", "rollback", ".", cwd=skill)
+    assert (skill / "old.md").exists()
