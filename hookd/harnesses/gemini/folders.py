@@ -26,14 +26,19 @@ def from_context(session_context: str) -> str:
     return match[1].strip()[:MAX_PATH] if match else ""
 
 
+def hash_of(folder: str) -> str:
+    """Older versions also name the folder that holds a project's transcripts by it."""
+    from hashlib import sha256  # slow to import, and seldom needed
+
+    return sha256(folder.encode(errors="replace")).hexdigest()
+
+
 def from_hash(project_hash: str, mentions: list[str]) -> str:
     """The folder, of those above the absolute paths mentioned, that has the project's hash."""
     for path in mentions:
         if path.startswith("/") and len(path) <= MAX_PATH:
-            from hashlib import sha256  # slow to import, and seldom needed
-
             while path:
-                if sha256(path.encode()).hexdigest() == project_hash:
+                if hash_of(path) == project_hash:
                     return path
                 path = path.rpartition("/")[0]
     return ""
