@@ -1,5 +1,7 @@
 """A project's answer: the file that the daemon renders, and what a session is given from it."""
 
+import os
+
 from hookd.core.files import stamp_of
 from hookd.core.home import Home
 from hookd.hook import wire
@@ -25,6 +27,7 @@ _HEADINGS = {
 }
 # Codex cuts a hook's text at about 10,000 bytes, and an offer may come with the norms.
 _MAX_BYTES = 7000
+_COMPARED_BYTES = 1_000_000
 
 
 def answer_path(home: Home, project: str) -> str:
@@ -41,14 +44,28 @@ def load_answer(home: Home, project: str, root: str) -> "Answer | None":
 
 def uncovered(answer: "Answer", harness: str, root: str) -> "list[Entry]":
     """The norms, best first, that the harness does not load from its own files anyway."""
+    sources = {key: each[1:] for key, each in answer["sources"].items() if each[0] == harness}
+    is_known = any(checkout == root for checkout, _ in sources.values())
     loaded = {
         key
-        for key, (reader, checkout, stamps) in answer["sources"].items()
-        if reader == harness
-        and checkout in ("", root)
+        for key, (checkout, stamps) in sources.items()
+        if (checkout in ("", root) or (not is_known and _has_copies(root, checkout, stamps)))
         and all(stamp_of(path) == stamp for path, stamp in stamps.items())
     }
     return [entry for entry in answer["norms"] if loaded.isdisjoint(entry[4])]
+
+
+def _has_copies(root: str, checkout: str, stamps: dict[str, str]) -> bool:
+    """A new worktree has the same files as another checkout, before the daemon has seen it."""
+    names = [path[len(checkout) :] for path in stamps if path.startswith(f"{checkout}/")]
+    return {_content(root + name) == _content(checkout + name) for name in names} == {True}
+
+
+def _content(path: str) -> bytes | None:
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return None
+    with open(path, "rb", buffering=0) as file:
+        return file.read(_COMPARED_BYTES)
 
 
 def within_budget(entries: "list[Entry]", budget: int) -> "list[Entry]":

@@ -6,7 +6,7 @@ import pytest
 from hookd.pipeline.refresh import maintain, refresh
 from hookd.store.decisions import add_norm
 from tests.clock import DAY
-from tests.world import NO_FORCE, PNPM, ROUGH, make_repo
+from tests.world import NO_FORCE, PNPM, ROUGH, git, make_repo
 
 
 def crowd(world, count, wording="Keep module{0}a apart from layer{0}b"):
@@ -125,6 +125,17 @@ def test_a_removed_line_is_delivered_at_once_and_then_flagged(world):
     world.ingest()
     assert "CLAUDE.md no longer says" in world.emit("SessionStart")["systemMessage"]
     assert "removed from its instruction file" in world.hookd("norms").stdout
+
+
+def test_a_new_worktree_is_covered_by_its_copy_of_the_instruction_file(world, tmp_path):
+    (world.repo / "CLAUDE.md").write_text("- Use pnpm, not npm.\n")
+    git(world.repo, "add", "CLAUDE.md")
+    git(world.repo, "commit", "-qm", "Add rules")
+    world.teach(PNPM)
+    git(world.repo, "worktree", "add", tmp_path / "new")
+    assert world.told(cwd=tmp_path / "new") == ""
+    (tmp_path / "new/CLAUDE.md").write_text("- Be brief.\n")
+    assert "pnpm" in world.told(cwd=tmp_path / "new")
 
 
 def test_a_live_session_gets_its_own_lesson_offer_once(world):
