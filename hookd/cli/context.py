@@ -8,6 +8,7 @@ import click
 
 from hookd.core.home import Home
 from hookd.core.project import project_of, root_of
+from hookd.hook.switches import exclusions, is_excluded
 from hookd.store.database import Store
 
 if TYPE_CHECKING:
@@ -29,6 +30,10 @@ def current_settings() -> "Settings":
 
 def current_project() -> str:
     return project_of(os.getcwd())
+
+
+def is_excluded_here(store: Store, project: str) -> bool:
+    return is_excluded(exclusions(store.home), project, os.getcwd())
 
 
 def complete_ids(table: str) -> Callable[[click.Context, click.Parameter, str], list[str]]:

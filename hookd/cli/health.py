@@ -6,7 +6,7 @@ import time
 import click
 
 from hookd.cli.context import json_option
-from hookd.cli.output import Piece, Styled, plural, print_json, print_table, say, warn
+from hookd.cli.output import Piece, Styled, about_file, plural, print_json, print_table, say, warn
 from hookd.core.home import Home
 from hookd.core.times import iso, span
 from hookd.health.assessment import Health, PassHealth, examine
@@ -67,7 +67,7 @@ def _show(found: Health, home: Home) -> None:
     for warning in found.warnings:
         say(Styled("  - ", "yellow"), warning)
     for path, reason in found.set_aside:
-        say(f"      {path}: ", Styled(reason, "dim"))
+        say(Styled(f"      {about_file(path, reason)}", "dim"))
     if found.passes:
         say()
         print_table(("Pass", "State", "Every", "Last run", "Outcome"), map(_row, found.passes))

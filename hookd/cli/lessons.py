@@ -15,11 +15,11 @@ from hookd.cli.context import (
 )
 from hookd.cli.norm_decisions import check_option, trigger_option
 from hookd.cli.output import plural, print_json, print_table, say, warn
-from hookd.core.checks import parse_check
 from hookd.core.errors import HookdError
 from hookd.harnesses.locations import HARNESSES
 from hookd.pipeline.lessons import add_lesson, human_signals
 from hookd.store.database import Store
+from hookd.store.decisions import clean_check
 
 _SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "GEMINI_SESSION_ID")
 
@@ -56,7 +56,7 @@ def lesson(
             "A lesson must cite something that the person did, with --line.",
             f"`hookd lesson --session {session}` lists the lines.",
         )
-    parsed = parse_check(check) if check else None
+    parsed = clean_check(check) if check else None
     add_lesson(store, session, line, action, trigger=trigger, check=parsed)
     publish(store, settings)
     say("Recorded as a low candidate. The person decides on it, in `hookd norms review`.")

@@ -7,14 +7,20 @@ from contextlib import contextmanager
 
 import click
 
-from hookd.cli.context import current_project, current_settings, json_option, open_store, publish
+from hookd.cli.context import (
+    current_project,
+    current_settings,
+    is_excluded_here,
+    json_option,
+    open_store,
+    publish,
+)
 from hookd.cli.norm_details import norm_argument
 from hookd.cli.output import Styled, print_json, say, warn
 from hookd.core.actor import require_person
-from hookd.core.checks import describe, parse_check
+from hookd.core.checks import describe
 from hookd.core.errors import HookdError
 from hookd.core.project import root_of
-from hookd.hook.switches import exclusions, is_excluded
 from hookd.pipeline.placing import note_folder
 from hookd.store import decisions
 from hookd.store.database import Store
@@ -97,9 +103,9 @@ def add(
         raise click.UsageError("Give the action once, as in: hookd norms add 'Never force-push'")
     store = open_store()
     project = GLOBAL if everywhere else current_project()
-    if not everywhere and is_excluded(exclusions(store.home), project, os.getcwd()):
+    if not everywhere and is_excluded_here(store, project):
         raise HookdError(f"{project} is excluded.", "Run `hookd projects include` first.")
-    parsed = parse_check(check) if check else None
+    parsed = decisions.clean_check(check) if check else None
     with deciding(store):
         note_folder(store, root_of(os.getcwd()), current_project())
         text = action or " ".join(words)
@@ -124,7 +130,7 @@ def edit(
     require_person("edit a norm")
     store = open_store()
     norm = get_norm(store, norm_id)
-    parsed = json.dumps(parse_check(check)) if check else ""
+    parsed = json.dumps(decisions.clean_check(check)) if check else ""
     if not (action or trigger or check or no_check):
         trigger, action = ask_wording(norm)
     with deciding(store), store.decision():
@@ -139,7 +145,8 @@ def ask_wording(norm: Norm) -> tuple[str, str]:
     from hookd.safety.text import printable
 
     action = click.prompt("Action", default=printable(norm.action))
-    return click.prompt("Trigger", default=printable(norm.trigger)), action
+    trigger = decisions.trigger_after_edit(norm, action)
+    return click.prompt("Trigger", default=printable(trigger)), action
 
 
 @click.command()
@@ -236,7 +243,7 @@ def enforce(norm_id: str, check: str | None, off: bool, as_json: bool) -> None:
     require_person("change what is enforced")
     store, settings = open_store(), current_settings()
     norm = get_norm(store, norm_id)
-    parsed = parse_check(check) if check else norm.check
+    parsed = decisions.clean_check(check) if check else norm.check
     if not off and not parsed:
         raise HookdError(
             f"{norm.id} has no check, so no tool call can be said to break it.",

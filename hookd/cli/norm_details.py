@@ -9,6 +9,7 @@ from hookd.cli.context import (
     complete_ids,
     current_project,
     current_settings,
+    is_excluded_here,
     json_option,
     open_store,
 )
@@ -138,14 +139,14 @@ def preview(harness: str, as_json: bool) -> None:
     Example: hookd norms preview --harness codex
     """
     from hookd.hook.answer import instructions, load_answer, uncovered, within_budget
-    from hookd.hook.switches import exclusions, is_disabled, is_excluded
+    from hookd.hook.switches import is_disabled
     from hookd.pipeline.refresh import refresh_checkout
 
     store, project, root = open_store(), current_project(), root_of(os.getcwd())
     home = store.home
     refresh_checkout(store, current_settings(), root, project)
     is_off = is_disabled() or os.path.exists(home.paused)
-    is_off = is_off or is_excluded(exclusions(home), project, os.getcwd())
+    is_off = is_off or is_excluded_here(store, project)
     answer = None if is_off else load_answer(home, project, root)
     available = uncovered(answer, harness, root) if answer else []
     given = within_budget(available, answer["budget"]) if answer else []

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from hookd.cli.context import json_option, open_store, project_here
+from hookd.cli.context import is_excluded_here, json_option, open_store, project_here
 from hookd.cli.main import LazyGroup
 from hookd.cli.output import Piece, Styled, plural, print_json_array, print_table, say
 from hookd.store.database import Store
@@ -42,6 +42,8 @@ def norms(context: click.Context, everything: bool, as_json: bool) -> None:
     if as_json:
         print_json_array(map(str.encode, norm_documents(store, None if everything else project)))
         return
+    if is_excluded_here(store, project):
+        say(Styled("Agents get no norm here until you run `hookd projects include`.", "yellow"))
     listed = all_norms(store) if everything else norms_for(store, project)
     if not listed:
         say("No norms yet." if everything else f"No norms yet for {project}.")

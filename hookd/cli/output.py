@@ -71,6 +71,10 @@ def print_json_array(documents: Iterable[bytes]) -> None:
     stream.flush()
 
 
+def about_file(path: str, reason: str) -> str:
+    return reason if path in reason else f"{path}: {reason}"
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -14,7 +14,16 @@ from hookd.cli.context import (
     project_here,
     publish,
 )
-from hookd.cli.output import Piece, Styled, print_json, print_json_array, print_table, say, warn
+from hookd.cli.output import (
+    Piece,
+    Styled,
+    about_file,
+    print_json,
+    print_json_array,
+    print_table,
+    say,
+    warn,
+)
 from hookd.core.errors import HookdError
 from hookd.core.times import local
 
@@ -146,7 +155,7 @@ def score(files: tuple[str, ...], as_json: bool) -> None:
         try:
             summaries.append(summarise_file(os.path.abspath(file), settings))
         except HookdError as error:
-            warn(f"hookd: {file}: {error}")
+            warn(f"hookd: {about_file(file, str(error))}")
     if as_json:
         print_json(summaries)
     for number, summary in enumerate([] if as_json else summaries):

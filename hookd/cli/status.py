@@ -1,7 +1,7 @@
 """Bare `hookd`: one screen of status, and the next useful step."""
 
 from hookd import __version__
-from hookd.cli.context import open_store, project_here
+from hookd.cli.context import is_excluded_here, open_store, project_here
 from hookd.cli.norms import print_norms
 from hookd.cli.output import Piece, Styled, plural, print_table, say
 from hookd.core.home import Home
@@ -18,13 +18,15 @@ def show_status() -> None:
     harnesses = wired_harnesses()
     store = open_store()
     project = project_here(store)
-    norms = norms_for(store, project)
+    is_excluded = is_excluded_here(store, project)
+    norms = [] if is_excluded else norms_for(store, project)
     live, candidates = [norm for norm in norms if norm.live], waiting(norms)
     sessions, corrections = store.rows(
         "SELECT count(*), total(corrections) FROM sessions WHERE ended_at > ?",
         store.now() - 7 * DAY,
     )[0]
     proposals = store.value("SELECT count(*) FROM proposals WHERE state IN ('pending', 'approved')")
+    counts = f"{len(live):,} live here, {plural(len(candidates), 'candidate')}"
     say(Styled(f"hookd {__version__}", "bold"))
     print_table(
         [],
@@ -32,7 +34,7 @@ def show_status() -> None:
             ["Hooks", ", ".join(harnesses) or "not installed"],
             ["Health", _health(health)],
             ["Project", project],
-            ["Norms", f"{len(live):,} live here, {plural(len(candidates), 'candidate')}"],
+            ["Norms", "none: this project is excluded" if is_excluded else counts],
             ["7 days", f"{plural(sessions, 'session')}, {plural(int(corrections), 'correction')}"],
         ],
     )
@@ -41,6 +43,7 @@ def show_status() -> None:
         print_norms(store, live[:_NORMS_SHOWN])
     steps = {
         "`hookd resume` switches hookd on again.": health.paused,
+        "`hookd projects include` switches hookd on here again.": is_excluded,
         "`hookd install` connects hookd to your agent.": not harnesses,
         "`hookd doctor` finds what is wrong.": not health.healthy,
         "`hookd scan` reads your history.": not store.value("SELECT 1 FROM sessions LIMIT 1"),

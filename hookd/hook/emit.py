@@ -40,7 +40,7 @@ def _handle(home: Home, arguments: list[str]) -> None:
     harness, start_daemon = _options(home, arguments)
     event = read_event(harness)
     if is_disabled():
-        if event.session and os.path.isdir(home.state):
+        if event.session:
             disabled_mark(home, event.session).claim(["off"])
         return
     if os.path.exists(home.paused):

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from hookd.config.validation import validate
-from hookd.core.checks import parse_check
 from hookd.core.errors import HookdError
 from hookd.harnesses.headless import ask
 from hookd.health.heartbeat import run_pass
 from hookd.hook.switches import exclusions, is_excluded
 from hookd.pipeline.lessons import add_lesson, human_signals, record_reflection
 from hookd.store.database import Store
+from hookd.store.decisions import clean_check
 
 _MOST_SIGNALS = 30
 _FAILURES_IN_A_ROW = 3
@@ -125,7 +125,7 @@ def _keep(store: Store, session: str, text: str) -> Outcome:
     if lesson is None:
         record_reflection(store, session, "abstained")
         return Outcome(session, "abstained", "")
-    check = parse_check(lesson.check) if lesson.check else None
+    check = clean_check(lesson.check) if lesson.check else None
     action = add_lesson(
         store,
         *(session, lesson.line, lesson.action),

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 
 from hookd.core.actor import actor
+from hookd.core.checks import parse_check
 from hookd.core.errors import HookdError
 from hookd.norms.extraction import trigger_for
 from hookd.norms.matching import Index, signature
@@ -30,6 +31,14 @@ def clean_wording(text: str, what: str, limit: int) -> str:
     if not any(letter.isalnum() for letter in text):
         raise HookdError(f"The {what} has no words.")
     return printable(redact(text))
+
+
+def clean_check(text: str) -> dict[str, str]:
+    """A check as it may be stored. Redacting one would leave it matching nothing."""
+    text = " ".join(text.split())
+    if redact(text) != text:
+        raise HookdError("The check holds a secret, and hookd stores none.", "Leave that part out.")
+    return parse_check(text)
 
 
 def add_norm(
@@ -128,9 +137,14 @@ def demote(store: Store, norm: Norm, here: str) -> None:
         decide(store, norm, "demoted")
 
 
+def trigger_after_edit(norm: Norm, action: str) -> str:
+    """A trigger that was worked out from the old action follows the new one."""
+    return trigger_for(action) if norm.trigger == trigger_for(norm.action) else norm.trigger
+
+
 def edit(store: Store, norm: Norm, *, trigger: str = "", action: str = "") -> None:
     action = clean_wording(action or norm.action, "action", MAX_ACTION)
-    trigger = clean_wording(trigger or norm.trigger, "trigger", MAX_TRIGGER)
+    trigger = clean_wording(trigger or trigger_after_edit(norm, action), "trigger", MAX_TRIGGER)
     with store.decision():
         for norm_id in _with_merged(store, norm):
             _reword(store, norm_id, trigger, action)

@@ -4,14 +4,22 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hookd.core.checks import describe, parse_check
+from hookd.core.checks import describe
 from hookd.core.errors import HookdError
 from hookd.hook.switches import exclusions, is_excluded
 from hookd.norms.matching import Index, signature
 from hookd.safety.redaction import excerpt, redact
 from hookd.safety.scanner import scan_norm
 from hookd.store.database import Store
-from hookd.store.decisions import MAX_ACTION, MAX_TRIGGER, add_norm, clean_wording, decide, index_of
+from hookd.store.decisions import (
+    MAX_ACTION,
+    MAX_TRIGGER,
+    add_norm,
+    clean_check,
+    clean_wording,
+    decide,
+    index_of,
+)
 from hookd.store.norms import get_norm
 from hookd.store.projects import GLOBAL
 from hookd.store.team import forgotten_in
@@ -138,7 +146,7 @@ class _Importer:
 
 def _checked(check: dict[str, str]) -> dict[str, str]:
     try:
-        return parse_check(redact(describe(check)))
+        return clean_check(describe(check))
     except KeyError:
         raise HookdError("Its check is not of a known kind.") from None
 

@@ -104,6 +104,14 @@ def test_decisions_survive_a_new_detector_and_every_pass(world, clock):
     assert world.json("norms", "--all") == before
 
 
+@pytest.mark.parametrize(
+    ("given", "trigger"), [([], "when pushing"), (["--trigger", "on Fridays"], "on Fridays")]
+)
+def test_only_a_derived_trigger_follows_an_edited_action(world, given, trigger):
+    norm = world.add("Use pnpm, not npm", *given)
+    assert world.json("norms", "edit", norm, "--action", "Never force-push")["trigger"] == trigger
+
+
 def test_old_history_keeps_its_level_and_waits_for_review(world):
     world.teach(PNPM, at=time.time() - 31 * DAY)
     assert (world.norm().level, world.norm().live) == ("medium", False)

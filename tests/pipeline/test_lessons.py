@@ -33,7 +33,7 @@ def test_the_offered_command_records_a_low_norm_that_cites_the_person(rough):
 
 
 def test_an_act_with_no_words_is_cited_without_a_quote(rough):
-    assert "- line 8, interrupt" in rough.told().splitlines()
+    assert "- line 9, interrupt" in rough.told().splitlines()
 
 
 @pytest.mark.parametrize("citation", [[], ["--line", 2], ["--line", 3], ["--line", 99]])

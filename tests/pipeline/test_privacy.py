@@ -1,8 +1,9 @@
+import json
 import time
 
 from hookd.core.files import names_in
 from hookd.store.backup import back_up
-from tests.transcripts import agent, shell
+from tests.transcripts import agent, shell, write_session
 from tests.world import NO_FORCE, PNPM, ROUGH, git, make_repo
 
 BODY = "Zx81Qm4Lp0Vb7Nc2Rt5Yw9Ks3Hd6Fg1Ja8Ue"
@@ -71,3 +72,33 @@ def test_a_purge_erases_every_copy_and_history_does_not_bring_it_back(world, tmp
     world.scan()
     assert [norm.action for norm in world.norms()] == ["Never force-push"]
     assert world.json("sessions") == []
+
+
+def test_a_check_that_holds_a_secret_is_refused_wherever_it_is_given(world):
+    norm = world.add("Never deploy")
+    world.work("rough", *ROUGH)
+    for command in (
+        ["norms", "add", "Never log in"],
+        ["norms", "edit", norm],
+        ["norms", "enforce", norm],
+        ["lesson", "--session", "rough", "--line", 4, "--action", "Never log in"],
+    ):
+        refused = world.hookd(*command, "--check", f"never run login {TOKEN}", status=1)
+        assert "holds a secret" in refused.stderr
+    assert world.files_holding(BODY) == []
+
+
+def test_a_disabled_session_stays_unread_though_hookd_had_no_state_yet(hookd, repo, user_home):
+    path = write_session(user_home / ".claude/projects/app", "private", repo, "Hi", agent(), PNPM)
+    event = {"hook_event_name": "SessionEnd", "session_id": "private", "transcript_path": str(path)}
+    hookd("emit", stdin=json.dumps(event), env={"HOOKD_DISABLE": "1"})
+    hookd("daemon", "--once")
+    assert json.loads(hookd("sessions", "--all", "--json").stdout) == []
+
+
+def test_the_status_says_that_a_project_is_excluded(world):
+    world.teach(PNPM)
+    world.hookd("projects", "exclude")
+    for shown in (world.hookd().stdout, world.hookd("norms").stdout):
+        assert "`hookd projects include`" in shown
+        assert "live here" not in shown
