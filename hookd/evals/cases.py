@@ -62,6 +62,10 @@ class Suite:
     def split(self, *names: str) -> list[Case]:
         return [case for case in self.cases if case.split in names]
 
+    @cached_property
+    def contents(self) -> list[bytes]:
+        return [path.read_bytes() for path in self.paths]
+
     @property
     def hash(self) -> str:
         return digest(sorted((case.key, case.split, case.group) for case in self.cases))

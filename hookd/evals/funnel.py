@@ -51,11 +51,7 @@ def funnel_of(store: Store, folder: str) -> Funnel:
     latest = looks[-1] if looks else None
     # The best version known: one that was just confirmed, or else the one in the folder.
     is_confirmed = latest and latest["verdict"] == "pass"
-    best = (
-        latest["version"]
-        if latest and is_confirmed
-        else version_of(read_files(folder), folder).hash
-    )
+    best = latest["version"] if latest and is_confirmed else version_of(read_files(folder)).hash
     revision = store.value(
         "SELECT version FROM eval_runs WHERE skill = ? AND version != ''"
         " ORDER BY version = ? DESC, at DESC LIMIT 1",

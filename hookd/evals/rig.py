@@ -1,6 +1,7 @@
 """Everything that one command needs to measure one skill: its cases, its runner, its limits."""
 
 import glob
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict, dataclass
@@ -43,7 +44,9 @@ class Rig:
         return skill_key(place_of(self.folder))
 
     def version(self, files: Files) -> Version:
-        return version_of(files, self.folder, self.suite.paths)
+        named = {os.path.relpath(path, self.folder) for path in self.suite.paths}
+        others = {path: files[path] for path in files.keys() - named}
+        return version_of(others, self.suite.contents)
 
     @contextmanager
     def bench(self) -> Iterator[Bench]:
@@ -58,7 +61,7 @@ class Rig:
                 ) from None
             evals.expire_runs(self.store)
             hidden = [*self.suite.paths, Path(self.folder), Path(self.store.home.state).resolve()]
-            workspaces = stack.enter_context(closing(Workspaces(hidden)))
+            workspaces = stack.enter_context(closing(Workspaces(hidden, self.suite.contents)))
             runner = Runner(self.settings, self.metric, Path(self.folder).name, workspaces)
             identity = runner_hash(self.settings, self.metric)
             yield Bench(self.store, self.settings, self.skill, identity, runner, workspaces.hash)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from hookd.skills.document import text_of
 from hookd.skills.places import Place
@@ -28,12 +27,12 @@ class Version:
 NO_SKILL = Version({})
 
 
-def version_of(files: Files, folder: str, case_files: Collection[Path] = ()) -> Version:
-    hidden = {os.path.relpath(path, folder) for path in case_files}
+def version_of(files: Files, case_files: Collection[bytes] = ()) -> Version:
+    """A cases file is told by its content, so that a copy under another name stays out too."""
     shown = {
         path: content
         for path, content in files.items()
-        if path not in hidden
+        if content not in case_files
         and not path.startswith(f"{CASES_FOLDER}/")
         and os.path.basename(path) != "evals.json"
     }

@@ -28,8 +28,8 @@ class _Snapshot(NamedTuple):
 class Workspaces:
     """Takes one snapshot of each workspace, so that all runs start from the same files."""
 
-    def __init__(self, hidden: Collection[Path]) -> None:
-        self._hidden = hidden
+    def __init__(self, hidden: Collection[Path], case_files: Collection[bytes]) -> None:
+        self._hidden, self._case_files = hidden, case_files
         self._folder = tempfile.TemporaryDirectory(prefix="hookd-workspaces-")
         self._snapshots: dict[tuple[str, str], _Snapshot] = {}
         self._lock = threading.Lock()
@@ -91,6 +91,8 @@ class Workspaces:
             is_hidden = any((workspace / name).is_relative_to(path) for path in hidden)
             if is_hidden or _NEVER_COPIED.intersection(name.parts) or not _is_plain(source, name):
                 continue
+            if self._holds_cases(source / name):
+                continue
             kept.append(name)
             size += (source / name).lstat().st_size
             if size > MAX_BYTES or len(kept) > MAX_FILES:
@@ -100,6 +102,10 @@ class Workspaces:
                     "Name a smaller folder.",
                 )
         return kept
+
+    def _holds_cases(self, file: Path) -> bool:
+        is_alike = file.is_file() and file.stat().st_size in map(len, self._case_files)
+        return is_alike and file.read_bytes() in self._case_files
 
 
 def _is_plain(source: Path, name: Path) -> bool:

@@ -112,6 +112,7 @@ def test_the_hash_covers_checks_and_input_files(cases_file, tmp_path):
         ({"checks": [{"output_contain": "x"}]}, "unknown key"),
         ({"checks": [{}]}, "exactly one key"),
         ({"checks": [{"output_contains": ""}]}, "output_contains"),
+        ({"checks": [{"command": "a\0"}]}, "NUL"),
         ({"checks": [{"output_matches": "("}]}, "unterminated"),
         ({"checks": [{"tool_calls": "be nice"}]}, "not a check"),
         ({"checks": [{"file_exists": "../x"}]}, "inside the workspace"),

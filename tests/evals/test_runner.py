@@ -175,3 +175,10 @@ def test_a_workspace_among_the_skills_own_cases_is_copied(run, skill):
     (skill / "evals/app").mkdir(parents=True)
     (skill / "evals/app/main.py").write_text("fixture")
     assert run("cat *", {"workspace": "app"}, name=skill / "evals/evals.json").output == "fixture"
+
+
+def test_a_copy_of_the_cases_under_another_name_reaches_no_run(run, skill, cases_file, tmp_path):
+    for copy in (skill / "backup.txt", tmp_path / "app/old.json"):
+        cases_file([entry(1, "train")], copy)
+    look = 'ls; ls "$HOOKD_SKILL_DIR"'
+    assert run(look, workspace=str(tmp_path / "app")).output == "SKILL.md\n"
