@@ -142,7 +142,7 @@ def _settle(store: Store, release: Release) -> None:
     with store.decision():
         releases.end(store, release, happened=happened)
         if not happened:
-            detail = f"the {release.kind} stopped before it wrote anything"
+            detail = f"the {release.kind} was cut short, and its files are not in place"
             audit.record(store, "abandoned", detail=detail, by=release.actor, **about)
             return
         state = "applied" if is_apply else "rolled_back"
