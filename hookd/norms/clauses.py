@@ -13,6 +13,7 @@ _SETTLED = frozenset((*FAMILIES, *HABITS, "main"))
 # These frame every instruction of their sentence, not only the first.
 LASTING = frozenset(("standing", "everywhere", "memo", "scold", "local", "recall"))
 _COMMA = re.compile(", ")
+_TAG = re.compile(r"(?i), (?:ok|okay|got it|understood|understand)\?$")
 _HERE = re.compile(
     r"(?i),? (?:around |over )?(?:here|hier|aqu[ií]|ici|здесь|тут)(?=$|[,;])| hier(?= )"
 )
@@ -43,7 +44,7 @@ def clauses(sentence: str, inherited: frozenset[str] = frozenset()) -> list[Clau
         if at < len(pieces) and _is_preamble(Clause(text, cues, language)):
             preamble = text + (", " if language.spaced else "，")
             continue
-        if sentence.endswith(("?", "？")) and at == len(pieces):
+        if sentence.endswith(("?", "？")) and at == len(pieces) and not _TAG.search(sentence):
             cues.add("asking")
         if (shorter := _HERE.sub("", text)) != text and _means_project(
             Clause(text, cues, language)
@@ -106,8 +107,19 @@ def joined(first: Clause, second: Clause) -> Clause | None:
     ban, remedy = (first, second) if first.has("prohibition") else (second, first)
     if not (remedy.has("replacement") and ban.has("disuse")) and not remedy.has("contrast"):
         return None
-    if not _on_one_subject(first, second):
+    if not _on_one_subject(first, second) or (_is_passing(ban) and _is_lasting(remedy)):
         return None
     comma = ", " if first.language.spaced else "，"
     rest = second.action[0].lower() + second.action[1:]
-    return Clause(first.action + comma + rest, first.cues | second.cues, first.language)
+    cues = first.cues | second.cues | ({"universal"} if second.has("universal") else set())
+    return Clause(first.action + comma + rest, cues, first.language)
+
+
+def _is_passing(clause: Clause) -> bool:
+    """Such as "don't do that", which must not take the rule that follows it down with it."""
+    limits = ("dangling", "particular", "temporary")
+    return "complaint" in clause.cues or any(map(clause.has, limits))
+
+
+def _is_lasting(clause: Clause) -> bool:
+    return bool(clause.cues & {"convention", *LASTING}) or clause.has("universal")

@@ -98,6 +98,10 @@ def judge(clause: Clause, is_correction: bool, is_brief: bool) -> Verdict | None
     cues |= _subject(marked, terms, clause.language.spaced)
     if is_correction:
         cues.add("correction")
+    return _verdict(cues, marked, terms, is_brief)
+
+
+def _verdict(cues: set[str], marked: str, terms: set[str], is_brief: bool) -> Verdict | None:
     if cues & {"universal", *_EXPLICIT} or {"scold", "occasion"} <= cues:
         cues -= {"task", "errand"}
     promise = round(min(0.85, max(0.0, sum(w for c, w in _WEIGHTS.items() if c in cues))), 2)
@@ -105,6 +109,8 @@ def judge(clause: Clause, is_correction: bool, is_brief: bool) -> Verdict | None
         return Verdict("stated", marked, True, max(0.9, promise))
     if "routine" in cues and not cues & {"universal", "habit", "scold", "general", *_EXPLICIT}:
         return None
+    if cues & _EXPLICIT and "declared" not in cues:
+        return Verdict("stated", marked, False, max(promise, _STATED_FROM))
     if cues & _NORMATIVE and promise >= _STATED_FROM + (0 if is_brief else 0.15):
         return Verdict("stated", marked, False, promise)
     if "scold" in cues:
@@ -119,7 +125,10 @@ def _form(clause: Clause) -> set[str] | None:
     cues = set(clause.cues)
     if not clause.is_directive:
         if not cues & {"memo", "noted", "recall"} and not clause.has("declared"):
-            return None
+            if "standing" not in cues:
+                return None
+            if not clause.has("sweeping"):
+                cues.add("hedge")  # "from now on" can also open a forecast
         cues.add("declared")
     if "asking" in cues and not cues & {"request", "complaint", "scold"}:
         return None
@@ -153,13 +162,13 @@ def _is_unmistakable(cues: set[str], is_brief: bool) -> bool:
     if cues & {"particular", "hedge"}:
         return False
     if cues & _EXPLICIT:
-        return "practice" in cues or "product" not in cues or "memo" in cues
+        return bool(cues & {"practice", "memo", "contrast"}) or "product" not in cues
     if cues & {"product", "wordy"} and not {"universal", "practice"} <= cues:
         return False
     if "universal" in cues:
         return "practice" in cues or (is_brief and "declared" not in cues)
     if "declared" in cues:
-        return {"obligation", "custom", "plain"} <= cues
+        return {"obligation", "custom", "plain"} <= cues or {"recall", "local"} <= cues
     if "convention" in cues and cues & {"local", "contrast", "recall"}:
         return True
     if "future" in cues and cues & _MANNER:

@@ -27,6 +27,30 @@ def pairs(text):
 
 
 UNMISTAKABLE = pairs("""
+    No, don't do that. Always use pnpm instead of npm. => Always use pnpm instead of npm
+    You used npm again. We use pnpm! => Use pnpm
+    Don't use var, always use const or let. => Don't use var, always use const or let
+    Always test with pytest, never unittest. => Always test with pytest, never unittest
+    We deploy from a tag, never from main. => Deploy from a tag, never from main
+    Use single quotes in JS files, always. => Use single quotes in JS files, always
+    Please remember that all dates in this codebase are UTC. => All dates are UTC
+    Remember: use `uv run` for all python commands. => Use `uv run` for all python commands
+    Going forward, put new components under src/ui. => Put new components under src/ui
+    From now on, every commit names its ticket. => Every commit names its ticket
+    I always want type hints on public functions. => Always use type hints on public functions
+    I don't want you committing without my approval. => Don't commit without my approval
+    It's pnpm here, not yarn. => Use pnpm, not yarn
+    Wrong package manager - this repo is pnpm only. => Use only pnpm
+    Whenever you add a flag, update the manual. => Whenever you add a flag, update the manual
+    Never, under any circumstances, delete user data. => Never delete user data
+    У нас в проекте используется poetry, а не pip => Используй poetry, а не pip
+    我们项目用的是 poetry，不是 pip => 用 poetry，不是 pip
+    把这条写进 CLAUDE.md：不要用 any => 不要用 any
+    每次提交前先跑一下 lint => 每次提交前先跑一下 lint
+    I've said this 3 times: no emojis => No emojis
+    Note for the future: don't bump the version manually. => Don't bump the version manually
+    Make it a rule: no default exports. => No default exports
+    It is important that you never edit the lockfile. => Never edit the lockfile
     Always run the tests before committing => Always run the tests before committing
     From now on use tabs => Use tabs
     From now on, use tabs for indentation. => Use tabs for indentation
@@ -376,3 +400,26 @@ def test_patterns_have_no_capitals_since_they_meet_lowered_text(name):
     edits = (pattern for _, pattern, _ in language._edits)
     for pattern in (language._lead_in, language._tail, *language._cues.values(), *edits):
         assert not any(map(str.isupper, re.sub(r"\\[A-Z]|\(\?P", "", pattern))), pattern
+
+
+@pytest.mark.parametrize(
+    "text",
+    lines("""
+        Whenever you are ready, commit it.
+        Whenever you get a chance, update the readme.
+        Every time you edit the file, the build breaks.
+        Going forward, the tests will take longer.
+        Don't forget: update the readme.
+        Remember that the server is down.
+        we check the hash, not the name
+    """),
+)
+def test_a_rules_opening_words_alone_make_no_standing_order(text):
+    assert not any(each.sure for each in found(text, is_correction=True))
+
+
+def test_a_rule_after_a_long_paste_is_read_and_its_middle_is_not():
+    lines = [f"line {number} of the log" for number in range(60)]
+    lines[30] = "Never amend commits"
+    text = "\n".join(["```", *lines, "```", "From now on use tabs"])
+    assert [(each.action, each.doubt) for each in rules(text)] == [("Use tabs", "")]

@@ -39,7 +39,11 @@ _FROWNED_ON = either(r"""
     (?:an? )?(?:bad(?: practice| idea| style)?|anti-?pattern|code smell|no-go|evil)
     not (?:great|good|ok|okay|acceptable|allowed|welcome)(?: either)?
 """)
-_TIMES = r"(?: (?:already|before|earlier|again|twice|\w+ times|yesterday))*"
+_TIMES = r"(?: this| it)?(?: (?:already|before|earlier|again|twice|(?:a )?\w+ times|yesterday))*"
+_ROUTINE = r"(?:deploy|release|test|build|format|lint|install|branch|merge)"
+_PLACED = r"^(?:our |new |all )?(?:\w+ )?[a-z]+s (?:go|live|belong) (?:in|under|next to)"
+# After "never", these continue the instruction before them: "from a branch, never from main".
+_ELLIPSIS = rf"(?:(?:from|in|on|to|with|via|by|at|for|into|an?|the)\b|(?!{_VERB}\b)\S*$)"
 
 _EDITS = (
     ("request", r"^(?:(?:can|could|would|will) (?:you|we|u)|are (?:we|you) able to) ", ""),
@@ -57,16 +61,34 @@ _EDITS = (
     ),
     ("memo", r"^(?:remember|memorize|keep in mind|bear in mind)(?: this| that)?:", ""),
     ("memo", r"^(?:(?:new|general|house|golden|team|project|one) )?(?:rule|convention):", ""),
-    ("memo", r"^(?:the|our|my) (?:rule|convention|policy|standard)(?: here)? is:?(?: to)? ", ""),
+    (
+        "memo",
+        r"^(?:the|our|my) (?:rule|convention|policy|standard|practice)(?: here)? is:?(?: to)? ",
+        "",
+    ),
     ("memo", r"^for future reference\b", ""),
+    (
+        "memo",
+        r"^(?:remember|(?:a )?note)(?: th\w+)? for (?:next time|the future)(?::| that |$)",
+        "",
+    ),
+    ("memo", r"^make (?:this|that|it) a rule(?::| that | to )", ""),
+    ("recall", rf"^(?:{_DONT}|never) forget(?::|$)", ""),
     ("recall", rf"^(?:remember|keep in mind)(?: that)?(?:$|,? (?=we |th(?:e|is) {_PLACE}))", ""),
+    ("recall", r"^(?:remember|keep in mind|bear in mind) that (?!you )", ""),
     ("reminder", r"^(?:remember|keep in mind|bear in mind)(?:,| that| to)? ", ""),
+    (
+        "filler",
+        r"^it(?:'s| is) (?:\w+ )?(?:important|crucial|essential) (?:that (?:you|we)|to) ",
+        "",
+    ),
+    ("preference", r"^it(?:'s| is) (?:always )?(?:better|best) to ", ""),
     ("scold", rf"^{_TOLD}{_TIMES}(?:[,:?]| that| to)?(?: |$)", ""),
     ("hedge", r"^(?:(?:maybe|perhaps|i (?:think|guess|wonder if|reckon)(?: that)?) )+", ""),
     ("reminder", rf"^(?:(?:make|be) sure|ensure|{_DONT} forget) (?:to|(?:that )?(?:you|we)) ", ""),
     ("filler", r"^(always|never) (?:remember|(?:make|be) sure) (?:to|you) ", r"\1 "),
     ("filler", r"^never (?P<verb>\w+ing)\b", "never {verb}"),
-    ("filler", r"^never, ever ", "never "),
+    ("filler", r"^never,? (?:ever|under any circumstances?),? ", "never "),
     ("filler", r"^we(?:'ll| will) (?=use |always |never )", ""),
     ("filler", r"^i want (?!you |to |it |th)(.+ in \w+)$", r"write \1"),
     ("preference", r"^prefer ", "prefer "),
@@ -113,7 +135,9 @@ _EDITS = (
         rf"^i (?:really )?(?:{_DONT} (?:like|want any)|hate|dislike|can'?t stand) ",
         "avoid ",
     ),
+    ("preference", r"^i (always|never) want (?:to see |(?!you |to ))", r"\1 use "),
     ("preference", r"^i (always|never) want (?:you )?to ", r"\1 "),
+    ("preference", rf"^i {_DONT} (?:like|want) you (?P<verb>\w+ing)\b", "don't {verb}"),
     ("preference", r"^i(?:'d| would) (?:also )?(?:like|love) to see ", "use "),
     ("preference", r"^i (?:\w+ly )?(?:value|care about|insist on) ", "prioritize "),
     ("preference", r"^(?:it )?(?:doesn'?t make|makes no) sense to ", "don't "),
@@ -153,6 +177,10 @@ _EDITS = (
         rf"^(?:we(?:'re| are) using|(?:this|the|our) {_PLACE} (?:uses|is using)) ",
         "use ",
     ),
+    ("convention", rf"^(?:here,? )?we (?={_ROUTINE} [^,]+, (?:not|never) [^,]+$)", ""),
+    ("convention", r"^our (?:\w+ )?style is ", "use "),
+    ("convention", rf"^(?:this|the|our) {_PLACE} is (\S+?)[- ]only$", r"use only \1"),
+    ("convention", r"^it'?s (\S+)( here, not \S+)$", r"use \1\2"),
     ("convention", r"^we(?:'ve| have)? (?:switched|moved|migrated)(?: back| over)? to ", "use "),
     (
         "convention",
@@ -167,19 +195,21 @@ _CUES = {
     "directive": rf"""
         ^{_PREAMBLE}??(?:{_DONT} )?{_ADVERB}*{_VERB}(?!'|:|(?: \S+)?? (?:is|are|was|were|has)\b)
         ^unless asked
-        ^(?:always|never) (?!mind|got|see|saw)[a-z-]+(?<![^s]s|ed|wn|en) \S+
+        ^(?:always|never) (?!mind|got|see|saw|{_ELLIPSIS})[a-z-]+(?<![^s]s|ed|wn|en) \S+
         ^no(?: [\w.`-]+){{1,4}}(?=$|,| (?:in|on|for|without|unless|ever|you)\b)
     """,
-    "declared": r"""
+    "declared": rf"""
         (?:should|must)(?:n'?t)? \w+ | (?:is|are) (?:forbidden|banned) | ^(?:every|each) .+ needs
-        ^[a-z]+s (?:go|live|belong) (?:in|under|next to)
+        {_PLACED}
     """,
-    "obligation": r"must | forbidden | banned | ^[a-z]+s (?:go|live|belong)",
+    "obligation": rf"must | forbidden | banned | {_PLACED}",
     "universal": rf"""
         ^(?:{_WHEN} [^,]{{2,70}},? )?(?:always|never|{_DONT} ever)
         (?:should|must) (?:always|never)
+        ^(?:whenever|(?:every|each|any) ?time) you (?!get|try|finish){_VERB} [^,]+, .+
         (?<=, )always$ | ^(?:all|every|each)(?! of| the)(?: \S+){{1,3}} (?:should|must|needs?)
     """,
+    "sweeping": r"^(?:every|each|all)(?! of| the| right| good| done)",
     "prohibition": rf"^(?:{_WHEN} [^,]{{2,70}},? )?(?:{_DONT}|never|avoid|no|not)",
     "contrast": rf"""
         instead | rather than | (?<=[,(;] )(?:not|never|{_DONT}) | (?<=\()not | and not
@@ -214,7 +244,7 @@ _CUES = {
         in this (?:case|session|pr|task|step|branch|conversation|chat) | temporar\w+
         for the time being
         until (?!i |you|the tests|told|asked)\w+ | at this (?:point|stage)
-        for a (?:sec\w*|moment|bit)
+        for a (?:sec\w*|moment|bit) | you (?:get|have) (?:a |the )?(?:chance|moment|time)
         ^(?:don'?t|do not) (?:really )?(?:worry|bother|care|need|have)
         (?:change|do|fix|edit|modify|implement|touch) anything(?! in| under| without| unless)
         ^no (?:need|problem|worries|idea|thanks?|luck|changes?|rush|way|wait)
@@ -246,7 +276,8 @@ _CUES = {
         buttons? | pages? | screens? | modals? | dialogs? | sidebar | menus? | icons? | click\w*
         display\w* | render\w* | show(?:s|n)?(?! me) | visible | hidden | hide | scroll\w* | popup
         toggle
-        (?:the|a) user | users | customers? | players? | colou?rs? | layout | header | dropdown | ui
+        (?:the|a) user | users | customers? | players? | colou?rs? | layout | header | dropdown
+        (?<!/)ui
         redirect\w* | track | exit | retry | returns? | emit | send | fields? | animation | tooltip
     """,
     "task": rf"""
@@ -274,11 +305,12 @@ _CUES = {
         remember (?:this|that|it)(?=\W*$| for| from| going| in| please)
         make (?:this|that|it) a rule
     """,
-    # The first test is only for speed.
-    "boundary": "(?=[ ,:;—])"
+    # The first test is only for speed. "Remember:" stays with what it introduces.
+    "boundary": "(?=[ ,:;—])(?!(?<=remember):)"
     + either(rf"""
         ; | \s[-–—]+\s | —
-        (?:,|:|,? (?:and|but|so)) (?=(?:also |please )*(?:always|never|{_DONT}|avoid|stop \w+ing)\b)
+        (?:,|:|,? (?:and|but|so)) (?=(?:also |please )*(?:{_DONT}|avoid|stop \w+ing)\b)
+        (?:,|:|,? (?:and|but|so)) (?=(?:also |please )*(?:always|never) (?!{_ELLIPSIS}))
         (?:,|:|,? (?:and|but|so)) (?=(?:also|please|from now|going forward|remember|make sure)\b)
         (?:,|:|,? (?:and|but|so)) (?=(?:use|prefer|we|i|let'?s|you|can (?:we|you)|add th\w+ to)\b)
         (?<!that)(?<!think)(?<!why)(?<!what)\s(?=you\s(?:should|must)\s(?:always|never))

@@ -38,6 +38,7 @@ class Language:
 
     - directive: the clause tells the agent what to do
     - declared, obligation: it says how things should be, or must be
+    - sweeping: "every commit message ..."
     - universal, prohibition, contrast, choice: "always", "don't", "instead of", "use"
     - occasion, recurring, general: "before committing", "every time", "wherever possible"
     - temporary, particular, dangling: "for now", "this file", "do it"
