@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from hookd.norms.comparison import Relation, Side, in_one_order, relation, sides, spare_words
 from hookd.norms.instruction_files import statements
 from hookd.norms.occasions import trigger_cues
-from hookd.norms.signatures import signature, terms_of
-from hookd.norms.vocabulary import FAMILY_OF, MILESTONES
+from hookd.norms.signatures import signature
+from hookd.norms.vocabulary import MILESTONES
 
-__all__ = ["Index", "covered", "opposed", "same", "signature", "similarity", "trigger_cues"]
+__all__ = ["Index", "covered", "opposed", "same", "signature", "trigger_cues"]
 
 
 def same(a: str, b: str) -> bool:
@@ -17,12 +17,6 @@ def same(a: str, b: str) -> bool:
 
 def opposed(a: str, b: str) -> bool:
     return relation(a, b) == "opposed"
-
-
-def similarity(a: str, b: str) -> float:
-    """From 0 to 1, how much two rules are about the same thing, whichever side they take."""
-    left, right = ({FAMILY_OF.get(term, term) for term in terms_of(each)} for each in (a, b))
-    return len(left & right) / max(1, len(left | right))
 
 
 _Shelf = dict[str, list[tuple[frozenset[str], str]]]

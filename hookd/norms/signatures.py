@@ -97,7 +97,7 @@ def _marked(stretches: list[_Stretch], only: bool) -> dict[str, set[str]]:
     condition = roles["without"] | roles["unless"]
     if roles["not"] & MILESTONES and not roles["before"] & MILESTONES:
         condition |= roles["before"]
-    if roles["not"] and condition & WORK_CONCEPTS:
+    if roles["not"] and (roles["without"] or condition & WORK_CONCEPTS):
         return {"+": condition | roles["do"], "-": set(), "@": roles["when"], "<": roles["not"]}
     if only and (condition := roles["when"] | roles["after"]) & CHECKS:
         return {"+": condition, "-": set(), "@": set(), "<": roles["do"]}

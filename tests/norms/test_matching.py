@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from hookd.core.terms import terms, triggered
 from hookd.norms.extraction import trigger_for
-from hookd.norms.matching import Index, covered, opposed, same, signature, similarity, trigger_cues
+from hookd.norms.matching import Index, covered, opposed, same, signature, trigger_cues
 
 
 def rows(text):
@@ -14,6 +14,10 @@ def rows(text):
 
 
 BLOCKS = """
+    Always run make check before pushing | Never push without running make check
+
+    Never use console.log | No console.log statements | Don't leave console.log calls
+
     use pnpm, not npm | we use pnpm here | never use npm, use pnpm | Prefer pnpm over npm
     Always install dependencies with pnpm | Use `pnpm` as the package manager
     Используй pnpm, а не npm | 用 pnpm，不要用 npm | npmではなくpnpmを使って
@@ -77,6 +81,9 @@ OPPOSITES = rows("""
 """)
 
 UNRELATED = rows("""
+    Never run the full test suite | Always run the tests
+    Never use requests | Never ask
+    Never delete files | Never delete files without a backup
     Run the tests before committing | Run the linter before committing
     Run the tests before committing | Run the tests before pushing
     Run the tests before committing | Run the tests after committing
@@ -113,7 +120,6 @@ def test_opposites_are_opposed_and_never_the_same(a, b):
     a, b = signature(a), signature(b)
     assert opposed(a, b), (a, b)
     assert not same(a, b)
-    assert similarity(a, b) >= 0.3
 
 
 @pytest.mark.parametrize(("a", "b"), UNRELATED)

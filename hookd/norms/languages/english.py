@@ -351,6 +351,9 @@ LANGUAGE = Language(
         # A ban on running the installer is no ban on the package manager.
         (r"\b(run `?\w+) (?:install|add)\b(?!.*\b(?:use|instead)\b)", r"\1 installer"),
         (r"\b((?:prefer|favou?r|choose)\w* .{1,60}?) (?:over |to (?=\S+$))", r"\1 instead of "),
+        (r"\brequested\b", "asked"),  # by its stem, it would take in the library `requests`
+        # A ban on the whole of something is no ban on its parts.
+        (rf"^((?:never|{_DONT}|avoid) \w+ the) (?:full|whole|entire)\b", r"\1 entirety"),
         (r"\bmain (context|thread|function|file|page|loop|process|agent|module)", r"main_\1"),
         (r"`any`|\bany(?= types?\b| in\b| as\b|\s*(?:[,.;]|$))|\bas any\b", "anytype"),
         (r"\b(?:add|writ|creat|includ)\w* (?:(?:an?|the|new|unit|some|more) )*tests?\b", "addtest"),
