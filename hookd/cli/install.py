@@ -10,6 +10,8 @@ from hookd.cli.context import current_settings, open_store
 from hookd.cli.output import Styled, print_table, say, warn
 from hookd.core.errors import HookdError
 from hookd.core.home import Home
+from hookd.core.liveness import Pulse, expect_daemon
+from hookd.core.times import MINUTE
 from hookd.daemon.control import stop_daemon
 from hookd.harnesses.locations import HARNESSES
 from hookd.install.changes import Change
@@ -47,7 +49,7 @@ def install(harnesses: tuple[str, ...], no_service: bool, dry_run: bool) -> None
             "Found none of Claude Code, Codex and Gemini CLI.",
             "Install one first, or name it: hookd install --harness claude",
         )
-    current_settings()  # A mistake here would keep the daemon from starting.
+    settings = current_settings()  # A mistake here would keep the daemon from starting.
     tools = enforced_tools(open_store()) if os.path.exists(home.database) else set()
     manager = None if no_service else available_manager()
     with editing(home, dry_run=dry_run) as record:
@@ -61,6 +63,8 @@ def install(harnesses: tuple[str, ...], no_service: bool, dry_run: bool) -> None
             installer.steps.append(("Daemon", "started by the next session: no service manager"))
         elif no_service and not record.service:
             installer.left_to_do.append("Keep `hookd daemon` running: nothing else starts it.")
+    if record.places and not (dry_run or record.launcher or Pulse(home).state):
+        expect_daemon(home, settings.health.grace_minutes * MINUTE)
     _report(installer, dry_run)
     say("\nSessions that start from now on use hookd.")
     say(

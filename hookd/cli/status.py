@@ -41,11 +41,12 @@ def show_status() -> None:
     if live:
         say()
         print_norms(store, live[:_NORMS_SHOWN])
+    is_new = health.daemon == "never_started" and not health.waiting_events
     steps = {
         "`hookd resume` switches hookd on again.": health.paused,
         "`hookd projects include` switches hookd on here again.": is_excluded,
         "`hookd install` connects hookd to your agent.": not harnesses,
-        "`hookd doctor` finds what is wrong.": not health.healthy,
+        "`hookd doctor` finds what is wrong.": not (health.healthy or is_new),
         "`hookd scan` reads your history.": not store.value("SELECT 1 FROM sessions LIMIT 1"),
         "`hookd norms review` goes through the candidates.": candidates,
         "`hookd proposals` lists the skill changes that wait for you.": proposals,

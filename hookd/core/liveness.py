@@ -85,7 +85,7 @@ class Pulse:
         if self.is_held:
             return f"The daemon is hung: it has shown no sign of life for {span(self.age)}."
         if self.state == STARTING:
-            return "The daemon was launched, but never came up."
+            return "The daemon never came up."
         return f"The daemon has been stopped for {span(self.age)}."
 
 
@@ -110,17 +110,23 @@ def trouble(home: Home) -> str:
     return f"hookd is unhealthy. {problem} See: hookd health"
 
 
+def expect_daemon(home: Home, allowance: float, problem: str = "") -> bool:
+    """Have hooks warn unless a daemon comes up in time. Returns False if one just has."""
+    with open(open_private(pulse_path(home), os.O_RDWR), "wb") as file:
+        if is_locked(file.fileno()):
+            return False
+        write_pulse(file.fileno(), STARTING, allowance, problem)
+    return True
+
+
 def launch_daemon(home: Home, command: str) -> None:
     """Unless a daemon runs, start one that shares nothing with the hook or its agent."""
     pulse = Pulse(home)
     if pulse.is_held:
         return
     # A death stays on record until a daemon really runs again.
-    if pulse.state in ("", STOPPED):
-        with open(open_private(pulse_path(home), os.O_RDWR), "wb") as file:
-            if is_locked(file.fileno()):
-                return
-            write_pulse(file.fileno(), STARTING, SILENCE_ALLOWED, pulse.problem)
+    if pulse.state in ("", STOPPED) and not expect_daemon(home, SILENCE_ALLOWED, pulse.problem):
+        return
     if child := os.fork():
         os.waitpid(child, 0)
         return

@@ -271,3 +271,16 @@ def test_a_harness_asks_about_every_command_that_always_refuses_an_agent():
     guarded = set(_guarded(cli))
     assert "norms confirm" in guarded
     assert guarded - set(PERSON_ONLY) == set()
+
+
+def test_a_session_is_warned_when_the_daemon_never_came_up(run, files, home, hookd):
+    os.makedirs(home.state)
+    Path(home.config).write_text("[health]\ngrace_minutes = 0.001\n")
+    run("install", "--no-service")
+    start = json.dumps({"hook_event_name": "SessionStart", "session_id": "s"})
+    assert "never came up" in hookd("emit", stdin=start).stdout
+
+
+def test_the_step_after_installing_is_to_scan(run, files):
+    run("install")
+    assert "Next: `hookd scan`" in run()
