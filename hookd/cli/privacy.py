@@ -7,16 +7,23 @@ import click
 
 from hookd.cli.context import current_settings, json_option, open_store, publish
 from hookd.cli.output import print_json, print_table, say
-from hookd.core.actor import require_person
+from hookd.core.actor import actor, require_person
 from hookd.core.errors import HookdError
 from hookd.core.home import Home
 from hookd.core.project import checkout_of, project_of
 from hookd.hook.switches import exclusions, is_excluded
 from hookd.pipeline import privacy
 from hookd.store.database import Store
-from hookd.store.projects import known_projects, move_project
+from hookd.store.norms import enforced_norms
+from hookd.store.projects import known_projects, move_project, projects_below
 
 _project_argument = click.argument("name", metavar="[PROJECT]", default=".")
+
+
+def _guard_enforcement() -> None:
+    """An agent that was refused a call must not switch the refusal off."""
+    if actor() != "person" and enforced_norms(open_store()):
+        require_person("switch hookd off while a norm is enforced")
 
 
 @click.command()
@@ -25,6 +32,7 @@ def pause() -> None:
 
     Example: hookd pause
     """
+    _guard_enforcement()
     changed = privacy.pause(Home.from_environment())
     say(f"hookd is {'' if changed else 'already '}paused. `hookd resume` switches it on again.")
 
@@ -101,6 +109,7 @@ def exclude(name: str) -> None:
 
     Example: hookd projects exclude ~/clients
     """
+    _guard_enforcement()
     store = open_store()
     project = _project(store, name)
     privacy.set_excluded(store, project, True)
@@ -141,6 +150,9 @@ def purge(name: str, yes: bool) -> None:
         click.confirm("Go ahead?", abort=True)
     privacy.purge(store, settings, project)
     say(f"Purged {project}. To keep its new sessions out too: hookd projects exclude")
+    if below := projects_below(store, project):
+        say("These are projects of their own inside that folder, and were not purged:")
+        print_table([], ([name] for name in below))
 
 
 @projects.command()

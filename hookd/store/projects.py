@@ -34,6 +34,14 @@ def checkouts_of(store: Store, project: str) -> list[str]:
     return [folder for folder in folders if os.path.isdir(folder)]
 
 
+def projects_below(store: Store, folder: str) -> list[str]:
+    return store.column(
+        "SELECT project FROM folders WHERE instr(path, ?1) = 1"
+        " UNION SELECT project FROM sessions WHERE instr(cwd, ?1) = 1",
+        folder.rstrip("/") + "/",
+    )
+
+
 def tables_by_project(store: Store) -> list[str]:
     """Every table with a `project` column, but the audit log, which is never rewritten."""
     return store.column(

@@ -102,3 +102,16 @@ def test_the_status_says_that_a_project_is_excluded(world):
     for shown in (world.hookd().stdout, world.hookd("norms").stdout):
         assert "`hookd projects include`" in shown
         assert "live here" not in shown
+
+
+def test_purging_a_folder_names_the_projects_that_remain_inside_it(world):
+    world.teach(PNPM)
+    shown = world.hookd("projects", "purge", world.repo.parent, "--yes").stdout
+    assert shown.split("were not purged:")[1].split() == [world.project]
+
+
+def test_an_agent_cannot_switch_enforcement_off(world):
+    world.hookd("norms", "enforce", world.add("Never force-push"))
+    for command in (["pause"], ["projects", "exclude"]):
+        world.hookd(*command, status=1, env={"CLAUDECODE": "1"})
+    assert world.emit("PreToolUse", tool_name="Bash", tool_input={"command": "git push -f"})
