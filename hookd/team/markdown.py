@@ -12,6 +12,15 @@ _END = "<!-- hookd:end -->"
 _MARKER = re.compile(r"(?m)^\ufeff?(<!-- hookd:(begin|end)\b[^\r\n]*)")
 _BULLET = re.compile(r"(?:[-*+]|\d{1,3}\.)\s+(?:\[[ x]\] )?(.*)")
 _TRIGGER = re.compile(r"\*\*(.{1,250}?):\*\*\s(.*)")
+_PARAGRAPH_DEPTH = 7
+_NEGATION = r"(?:never|don['’]?ts?|do not|must not|avoid|forbidden|prohibited)"
+# "## Things to avoid" and "You must never:" are bans, and "Dos and don'ts" is not.
+_BAN = re.compile(
+    rf"(?i)\W*+(?:(?!and |or )\w++ ){{0,3}}?(?:{_NEGATION}(?: ever)?(?: do)?|not to do)"
+    r"(?: this| these| the following)?\W*+"
+)
+_NEGATIVE = re.compile(rf"(?i)\W*+(?:{_NEGATION}|no)\b")
+_CAPITAL = re.compile(r"^[A-Z](?=[a-z])")
 # Outside code, `<` could open a comment or a tag, and Claude Code reads `@path` as an import.
 _ACTIVE = re.compile(r"(`[^`]++`)|([\\<]|(?<!\w)@|\*(?=\*))")
 _ESCAPED = re.compile(r"(`[^`]++`)|\\([\\<@*])")
@@ -59,20 +68,32 @@ def section_of(document: str, source: str) -> str:
 
 def from_markdown(text: str) -> list[PortableNorm]:
     """The items of every top-level list, outside code blocks."""
-    items: list[list[str]] = []
+    norms = []
+    for item, is_banned in _items(text):
+        parts = labelled.groups() if (labelled := _TRIGGER.fullmatch(item)) else ("", item)
+        trigger, action = (_ESCAPED.sub(lambda match: match[1] or match[2], p) for p in parts)
+        if is_banned and not _NEGATIVE.match(action):
+            action = "Never " + _CAPITAL.sub(lambda match: match[0].lower(), action)
+        norms.append(PortableNorm(trigger=trigger, action=action))
+    return norms
+
+
+def _items(text: str) -> list[tuple[str, bool]]:
+    """Each item, and whether it stands under a heading like "Never", which reverses it."""
+    items: list[tuple[list[str], bool]] = []
+    bans: dict[int, bool] = {}
     in_code = in_item = False
     for line in text.splitlines():
         in_code ^= line.lstrip().startswith(("```", "~~~"))
         if not in_code and (bullet := _BULLET.fullmatch(line)):
-            items.append([bullet[1].strip()])
+            items.append(([bullet[1].strip()], any(bans.values())))
             in_item = True
         elif in_item and not in_code and line.startswith(" ") and line.strip():
-            items[-1].append(line.strip())
+            items[-1][0].append(line.strip())
         else:
             in_item = False
-    norms = []
-    for item in map(" ".join, items):
-        parts = labelled.groups() if (labelled := _TRIGGER.fullmatch(item)) else ("", item)
-        trigger, action = (_ESCAPED.sub(lambda match: match[1] or match[2], p) for p in parts)
-        norms.append(PortableNorm(trigger=trigger, action=action))
-    return norms
+            if line.strip() and not in_code:
+                depth = len(line) - len(line.lstrip("#")) or _PARAGRAPH_DEPTH
+                bans = {above: is_ban for above, is_ban in bans.items() if above < depth}
+                bans[depth] = bool(_BAN.fullmatch(line))
+    return [(" ".join(lines), is_banned) for lines, is_banned in items]

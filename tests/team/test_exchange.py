@@ -236,3 +236,21 @@ def test_what_is_exported_to_an_instruction_file_is_not_delivered_twice(hookd, r
     context = answer["hookSpecificOutput"]["additionalContext"]
     assert ("Welsh" in context, "pnpm" in context) == (True, False)
     assert "--force" in hookd("norms", "export", "CLAUDE.md", "--format", "json", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("above", "action"),
+    [
+        ("## Never", "Never commit to main"),
+        ("## Things to avoid\n\n### Git", "Never commit to main"),
+        ("## What NOT to do\n\nSome background.", "Never commit to main"),
+        ("**You must never:**", "Never commit to main"),
+        ("## Dos and don'ts", "Commit to main"),
+        ("## Never\n\n## Always", "Commit to main"),
+        ("Don't:\n\nDo:", "Commit to main"),
+    ],
+)
+def test_an_item_under_a_banning_heading_is_imported_as_a_ban(hookd, repo, above, action):
+    (repo / "rules.md").write_text(f"{above}\n\n- Commit to main\n- Don't edit dist/\n")
+    imported = json.loads(hookd("norms", "import", "rules.md", "--json").stdout)
+    assert [each["action"] for each in imported] == [action, "Don't edit dist/"]
