@@ -34,6 +34,7 @@ _NEW_ORDER = (
     r"(?:[,:]|\band\b) ?(?:please )?(?:use|run|pass|add|go|set)\b|^ ?(?:wait|ask|bother)\b.*,"
 )
 _LIST = _words("or|nor|oder|noch|o|ou|ni|nem|или|ни", "或")
+_LEAD_IN = r"^(?:,? ever\b)+,?|^ (?:use|run|pass):"
 _DIRECTLY = r"(?: ever)?(?: use| run| pass)? \W?"
 _CONDITION = _words(
     r"if|when|whenever|that|which|are|is|wenn|falls|si|cuando|quand|se|quando|если|когда", "如果"
@@ -89,15 +90,15 @@ def _negates(before: str, named: str) -> bool:
     between = between.lstrip(":*")
     if compiled(_NEW_ORDER).search(between):
         return False
-    *items, own = compiled(r"[,:，] ?(?!//)(?!\d)").split(between)
+    *items, own = compiled(r"[,:，] ?(?!//)(?!\d)").split(compiled(_LEAD_IN).sub("", between))
     # Past a comma, a negation reaches only along a list.
-    return not items or _is_list(items, own + compiled(_SENTENCE_END).split(named, 1)[0])
-
-
-def _is_list(items: list[str], rest: str) -> bool:
-    """An "or" before the last comma closes the list: "don't rebase or merge, force-push"."""
-    if compiled(_LIST).search(rest):
+    if not items or compiled(_LIST).search(own + compiled(_SENTENCE_END).split(named, 1)[0]):
         return True
+    return last[0].startswith(("never", "not", "do")) and _is_open_list(items)
+
+
+def _is_open_list(items: list[str]) -> bool:
+    """An "or" before the last comma closes the list: "don't rebase or merge, force-push"."""
     return len(items) > 1 and all(
         len(item.split()) <= _ITEM_WORDS and not compiled(_LIST).search(item) for item in items
     )
