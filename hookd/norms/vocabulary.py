@@ -49,7 +49,7 @@ IMPLIED = table(f"""
     forcepush: push, remote, branch; noverify: commit, flag, hook; main: branch;
     test: pass, suite, green; lint: pass; typehint: function, python; anytype: typescript, type;
     secret: hardcoded; changelog: entry, update, edit;
-    consolelog: statement, call; emoji: icon; ask: user, wait, get; pr: open
+    consolelog: statement, calls; emoji: icon; ask: user, wait, get; pr: open
 """)
 
 # Whoever speaks of these is nearly always stating a convention.
