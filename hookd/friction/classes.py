@@ -70,7 +70,18 @@ CALM = (
     *("approval", "praise", "works", "proceed", "routine", "task", "inspect", "next", "inquiry"),
     *("own fault", "bare no", "not yet", "for now"),
 )
-NEUTRAL = ("wish", "condition", "harmless")
+NEUTRAL = ("wish", "condition", "order", "harmless")
+
+_ERRANDS = frozenset(("routine", "task", "inspect"))
+MUTES = {
+    # "If it fails" reports nothing, nor does "add a retry when it fails".
+    "condition": frozenset((*OBJECTIONS, *FAILURES, *HINTS, *REQUESTS, *CALM, "wish", "order")),
+    "order": frozenset((*FAILURES, *("wrong", "why", "forbid", "error", "trouble", "negation"))),
+    # "You forgot to commit" sets no new task.
+    "blame": _ERRANDS,
+    "challenge": _ERRANDS,
+}
+"""The classes that do not count in the rest of a clause, after a cue of each of these."""
 
 EXCUSES = frozenset(("harmless", "bare no", "not yet", "own fault"))
 """A phrase of these classes cancels the cues inside it, as "no problem" does "no" and "problem"."""

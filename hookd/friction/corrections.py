@@ -13,7 +13,7 @@ from hookd.friction.lexicon import CUES
 from hookd.friction.model import WEIGHTS, Model
 from hookd.harnesses.session import Message
 
-THRESHOLD = 0.40
+THRESHOLD = 0.38
 """Where precision passes 0.65 in folds grouped by owner."""
 _MOST_CUES_NAMED = 5
 

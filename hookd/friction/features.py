@@ -44,10 +44,15 @@ _AGENT_PHRASES = {name: phrases.split("|") for name, phrases in _AGENT_WORDS.ite
 def features(message: Message) -> set[str]:
     parts = pasted.split(message.text)
     reading = read(parts.typed)
+    circumstances = set(_circumstances(message))
+    if "agent asked" not in circumstances and len(set(reading.words) - EDGES) == 1:
+        # A lone "no" that answers no question objects.
+        cues = [c._replace(name="refusal") if c.name == "bare no" else c for c in reading.cues]
+        reading = reading._replace(cues=cues)
     return {
         *_cues(reading),
         *_shape(parts, reading),
-        *_circumstances(message),
+        *circumstances,
         *_echoes(message, reading),
     }
 
@@ -73,18 +78,19 @@ def _cues(reading: Reading) -> Iterator[str]:
 
 
 def _first_places(reading: Reading) -> dict[str, int]:
-    """Where each class first occurs. What follows "if" or "make sure" reports nothing."""
+    """Where each class first occurs without being muted."""
     words = reading.words
     edges = [at for at, word in enumerate(words) if word in EDGES]
-    supposed: set[int] = set()
+    muted: dict[int, frozenset[str]] = {}
     for name, start, end in reading.cues:
-        if name == "condition":
+        if name in classes.MUTES:
             clause_end = edges[min(bisect_right(edges, end - 1), len(edges) - 1)]
-            supposed.update(range(start, clause_end))
+            for at in range(start, clause_end):
+                muted[at] = classes.MUTES[name].union(muted.get(at, ()))
     places: dict[str, int] = {}
     for name, start, end in reading.cues:
         start += words[start] in EDGES and end > start + 1
-        if name == "condition" or start not in supposed:
+        if name not in muted.get(start, ()):
             places[name] = min(start, places.get(name, start))
     return places
 

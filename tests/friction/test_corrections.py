@@ -37,6 +37,12 @@ def judged(text, **setting):
         "No errors here. Commit it.",
         "If the upload fails, show a toast",
         "No, that's fine",
+        "No, thanks. That's all for today.",
+        "Show a message when the upload fails.",
+        'Add a "No results" state to the list.',
+        "Perfect, no changes needed.",
+        "Great, the tests no longer fail.",
+        "That fixed the crash.",
         "問題ないです。進めてください",
         "没问题，提交吧",
         "Нет проблем, делай",
@@ -52,6 +58,8 @@ def test_a_harmless_use_of_an_objecting_word_is_no_correction(text, setting):
     "text",
     [
         "You missed the null case",
+        "You forgot to update the docs.",
+        "You removed my comments!",
         "Third time: read the file first",
         "Нет, не так, верни как было",
         "違う、やり直して",
@@ -66,6 +74,11 @@ def test_a_harmless_use_of_an_objecting_word_is_no_correction(text, setting):
 )
 def test_objections_and_failure_reports_are_corrections(text, setting):
     assert judged(text, **setting).is_correction
+
+
+def test_a_lone_no_objects_unless_it_answers_a_question():
+    assert judged("Nope.", agent_said="It should work now.", index=2).is_correction
+    assert not judged("Nope.", agent_said="Shall I commit?", index=2).is_correction
 
 
 def test_a_bug_report_that_opens_a_session_is_no_correction():
