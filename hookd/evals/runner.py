@@ -24,7 +24,6 @@ from hookd.safety.redaction import redact
 from hookd.skills.revision import write_files
 from hookd.store.evals import Run
 
-METRICS = ("pass", "checks")
 _OUTPUT_KEPT = 1500
 _NOT_RUNNABLE = (126, 127)
 _REPORT_REMEDY = "A command can report what it did in the file $HOOKD_REPORT; see docs/evals.md."
