@@ -10,7 +10,7 @@ import click
 
 from hookd.cli.context import current_settings, json_option, open_store
 from hookd.cli.norms import print_norms
-from hookd.cli.output import Styled, plural, print_json, say, warn
+from hookd.cli.output import Styled, about_file, plural, print_json, say, warn
 from hookd.core.actor import actor
 from hookd.core.errors import HookdError
 from hookd.core.files import names_in
@@ -82,7 +82,7 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 def _report(store: Store, tally: scanning.Tally, problems: dict[str, str]) -> None:
     for path, reason in list(problems.items())[:_PROBLEMS_SHOWN]:
-        warn(f"Set aside {path}: {reason}")
+        warn(f"Set aside: {about_file(path, reason)}")
     if not tally.found:
         say("Found no transcripts. Name a folder that has some: hookd scan PATH")
         return

@@ -68,7 +68,8 @@ def _print_abstentions(abstentions: list[Outcome]) -> None:
     if rows:
         print_table(("Norm", "Failed test", "Why"), rows)
     if waiting := sum(each.test == "confident" for each in abstentions):
-        say(f"Passed over {plural(waiting, 'candidate')}: only live norms go into skills.")
+        count = plural(waiting, "candidate")
+        say(f"Passed over {count}: only live norms go into skills. See `hookd norms review`.")
 
 
 @click.command()

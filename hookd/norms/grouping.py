@@ -51,12 +51,13 @@ class _Cluster:
     def _is_rule_like(self) -> bool:
         return any(each.promise >= _RULE_LIKE for each in self.findings)
 
-    def authority(self) -> tuple[float, float]:
+    def authority(self) -> tuple[float, float, int]:
         """When the person last said it, and failing that, when it was last seen."""
         own = [each for each in self.findings if not each.doubt]
         said = [each.at for each in own if each.kind == "stated"]
         commanded = self.anchor.at if self.anchor else 0.0
-        return max([commanded, *said]), max((each.at for each in own), default=0.0)
+        seen_at, line = max(((each.at, each.line) for each in own), default=(0.0, 0))
+        return max([commanded, *said]), seen_at, line
 
 
 class _Clusters:

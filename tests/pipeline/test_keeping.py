@@ -12,6 +12,7 @@ from hookd.pipeline.refresh import maintain
 from hookd.pipeline.scan import sweep
 from hookd.store.norms import evidence_of
 from tests.clock import DAY
+from tests.harnesses.reading_rows import encode, user
 from tests.transcripts import agent
 from tests.world import NO_FORCE, PNPM, ROUGH, git
 
@@ -74,6 +75,16 @@ def test_a_forks_copied_acts_count_once_whichever_is_read_first(world):
     for name in ("resume_fork.3", "resume_fork", "resume_fork.2"):
         world.scan(RECORDED / f"claude/{name}.jsonl")
     assert (total(world, "human_prompts"), total(world, "tool_errors")) == (4, 1)
+
+
+def test_sessions_whose_rows_are_numbered_alike_are_not_forks(world):
+    world.transcripts.mkdir(exist_ok=True)
+    for name in "ab":
+        row = user(PNPM, uuid="u1", sessionId=name)
+        (world.transcripts / f"{name}.jsonl").write_bytes(encode(row))
+    world.scan()
+    assert total(world, "human_prompts") == 2
+    assert world.norm().level == "high"
 
 
 def test_a_subagents_file_belongs_to_its_parent(world):

@@ -48,6 +48,7 @@ def test_of_opposites_with_one_timestamp_the_later_line_wins(world):
     at = {"at": time.time() - 60}
     world.teach(human(PNPM) | at, agent(), human(NPM) | at)
     assert [norm.action for norm in world.norms() if norm.live] == ["Use npm, not pnpm"]
+    assert world.norm("Use pnpm").status == "superseded"
 
 
 def test_adding_the_opposite_supersedes_too(world):

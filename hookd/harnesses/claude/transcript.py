@@ -14,6 +14,7 @@ from hookd.harnesses.wrappers import own_words
 _SKILL_BODY = "Base directory for this skill:"
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation")
 _MAX_QUEUED = 32
+_UUID_LENGTH = 32
 
 
 @dataclass(slots=True)
@@ -238,5 +239,8 @@ class ClaudeReader(Reader):
         return bool(row.get("isSidechain")) and self.state.mode != "subagent"
 
     def _key(self, row: Row) -> str:
-        state = self.state
-        return text(row.get("uuid"))[:MAX_NAME] or f"{state.session_id}:{state.line}:{state.now}"
+        state, uuid = self.state, text(row.get("uuid"))[:MAX_NAME]
+        if not uuid:
+            return f"{state.session_id}:{state.line}:{state.now}"
+        # Converters and anonymisers number their rows, and such an id recurs in other sessions.
+        return uuid if len(uuid) >= _UUID_LENGTH else f"{uuid}:{moment(row.get('timestamp'))}"

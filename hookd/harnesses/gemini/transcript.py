@@ -12,6 +12,7 @@ _HARNESS_TEXT = (
     "System: Potential loop detected",
     "System: Please continue",
     "[System: ",
+    "You have exceeded the maximum number of turns. You have one final chance",
     "This is the Gemini CLI. We are setting up",
     "Here is the user's editor context",
     "Here is a summary of changes in the user's editor context",
