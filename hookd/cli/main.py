@@ -99,7 +99,7 @@ def run() -> None:
     except HookdError as error:
         _fail(str(error), error.remedy, EXIT_EXPECTED)
     except OSError as error:
-        _fail(f"{error.filename or 'System error'}: {error.strerror or error}", "", EXIT_EXPECTED)
+        _fail(*_explained(error), EXIT_EXPECTED)
     except UnicodeEncodeError:
         _fail("An argument is not valid UTF-8 text.", "", EXIT_EXPECTED)
     except Exception as error:
@@ -108,6 +108,14 @@ def run() -> None:
         _report_bug(error)
     finally:
         gc.freeze()  # The last collection would only delay the exit.
+
+
+def _explained(error: OSError) -> tuple[str, str]:
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        return "The current folder has been deleted or replaced.", "Enter it again with `cd`."
+    return f"{error.filename or 'System error'}: {error.strerror or error}", ""
 
 
 def _report_bug(error: Exception) -> None:

@@ -70,6 +70,13 @@ def test_a_closed_pipe_is_no_error(world):
     assert result.stderr == b""
 
 
+def test_a_deleted_working_folder_is_named_as_the_cause(world, tmp_path):
+    script = f"mkdir gone && cd gone && rmdir ../gone && '{HOOKD}' norms"
+    result = subprocess.run(script, shell=True, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "current folder has been deleted" in result.stderr
+
+
 def test_bare_hookd_gives_the_next_step(world):
     assert "Next: `hookd install`" in world.hookd().stdout
     world.hookd("pause")
