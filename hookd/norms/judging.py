@@ -29,6 +29,7 @@ _WEIGHTS = {
     "general": 0.3,
     "local": 0.25,
     "convention": 0.25,
+    "elliptical": 0.05,
     "preference": 0.35,
     "duty": 0.15,
     "insistence": 0.15,
@@ -53,6 +54,7 @@ _WEIGHTS = {
 _LOOKED_FOR = (
     *("universal", "prohibition", "contrast", "choice", "occasion", "recurring", "general"),
     *("particular", "product", "task", "errand", "obligation", "definite", "insistence"),
+    "sweeping",
 )
 _EXPLICIT = frozenset(("standing", "everywhere", "memo"))
 _MANNER = frozenset(("prohibition", "contrast", "choice", "occasion", "recurring", "universal"))
@@ -162,13 +164,14 @@ def _is_unmistakable(cues: set[str], is_brief: bool) -> bool:
     if cues & {"particular", "hedge"}:
         return False
     if cues & _EXPLICIT:
-        return bool(cues & {"practice", "memo", "contrast"}) or "product" not in cues
+        is_manner = {"contrast", "choice"} <= cues
+        return is_manner or bool(cues & {"practice", "memo"}) or "product" not in cues
     if cues & {"product", "wordy"} and not {"universal", "practice"} <= cues:
         return False
     if "universal" in cues:
         return "practice" in cues or (is_brief and "declared" not in cues)
     if "declared" in cues:
-        return {"obligation", "custom", "plain"} <= cues or {"recall", "local"} <= cues
+        return {"obligation", "custom", "plain"} <= cues or {"recall", "local", "sweeping"} <= cues
     if "convention" in cues and cues & {"local", "contrast", "recall"}:
         return True
     if "future" in cues and cues & _MANNER:

@@ -67,7 +67,12 @@ def norms_with(store: Store, norm_id: str) -> list[Norm]:
 def waiting(norms: Iterable[Norm]) -> list[Norm]:
     """The candidates, which agents are not given until the person accepts them, best first."""
     candidates = [norm for norm in norms if norm.status == "active" and not norm.live]
-    return sorted(candidates, key=lambda n: (-n.confidence - n.promise, -n.last_at, n.id))
+    return sorted(candidates, key=_merit)
+
+
+def _merit(norm: Norm) -> tuple[int, float, float, str]:
+    level = ("high", "medium", "low").index(norm.level)
+    return level, -norm.confidence - norm.promise, -norm.last_at, norm.id
 
 
 def all_norms(store: Store) -> list[Norm]:

@@ -411,6 +411,18 @@ def test_patterns_have_no_capitals_since_they_meet_lowered_text(name):
         Going forward, the tests will take longer.
         Don't forget: update the readme.
         Remember that the server is down.
+        We always get a timeout on CI.
+        Always failing on Windows.
+        Always happy to help
+        Always sort the results by date.
+        From now on, show the price with tax instead of without.
+        I said blue, not green.
+        It's null here, not undefined.
+        I always want the newest first.
+        I never want to see the spinner for more than a second.
+        We build with make, not sure why it fails.
+        We release tomorrow, not Monday.
+        Remember that the function in this repo is async.
         we check the hash, not the name
     """),
 )

@@ -42,6 +42,7 @@ _FROWNED_ON = either(r"""
 _TIMES = r"(?: this| it)?(?: (?:already|before|earlier|again|twice|(?:a )?\w+ times|yesterday))*"
 _ROUTINE = r"(?:deploy|release|test|build|format|lint|install|branch|merge)"
 _PLACED = r"^(?:our |new |all )?(?:\w+ )?[a-z]+s (?:go|live|belong) (?:in|under|next to)"
+_NO_ORDER = r"(?:mind|got|see|saw|\w{3,}ing|happy|glad|good|nice|great|same|empty|null|slow)\b"
 # After "never", these continue the instruction before them: "from a branch, never from main".
 _ELLIPSIS = rf"(?:(?:from|in|on|to|with|via|by|at|for|into|an?|the)\b|(?!{_VERB}\b)\S*$)"
 
@@ -135,8 +136,8 @@ _EDITS = (
         rf"^i (?:really )?(?:{_DONT} (?:like|want any)|hate|dislike|can'?t stand) ",
         "avoid ",
     ),
-    ("preference", r"^i (always|never) want (?:to see |(?!you |to ))", r"\1 use "),
-    ("preference", r"^i (always|never) want (?:you )?to ", r"\1 "),
+    ("preference", r"^i (always|never) want (?:to see )?+(?!you |to |the |an? )", r"\1 use "),
+    ("preference", r"^i (always|never) want (?:you )?to (?!see )", r"\1 "),
     ("preference", rf"^i {_DONT} (?:like|want) you (?P<verb>\w+ing)\b", "don't {verb}"),
     ("preference", r"^i(?:'d| would) (?:also )?(?:like|love) to see ", "use "),
     ("preference", r"^i (?:\w+ly )?(?:value|care about|insist on) ", "prioritize "),
@@ -163,7 +164,8 @@ _EDITS = (
     ("filler", rf"^(?:not|try not) (?:to )?(?={_VERB}\b)", "don't "),
     (
         "convention",
-        rf"^(?:here,? )?(?:we (?=(?:always|never) {_VERB} )|(?:we|i) (?={_USUALLY}use ))",
+        rf"^(?:here,? )?(?:we (?=(?:always|never) (?!get|fail|end){_VERB} )"
+        rf"|(?:we|i) (?={_USUALLY}use ))",
         "",
     ),
     (
@@ -177,13 +179,13 @@ _EDITS = (
         rf"^(?:we(?:'re| are) using|(?:this|the|our) {_PLACE} (?:uses|is using)) ",
         "use ",
     ),
-    ("convention", rf"^(?:here,? )?we (?={_ROUTINE} [^,]+, (?:not|never) [^,]+$)", ""),
+    ("convention", rf"^(?:here,? )?we (?={_ROUTINE} [^,]+, (?:not|never) (?!sure)[^,]+$)", ""),
     ("convention", r"^our (?:\w+ )?style is ", "use "),
     ("convention", rf"^(?:this|the|our) {_PLACE} is (\S+?)[- ]only$", r"use only \1"),
-    ("convention", r"^it'?s (\S+)( here, not \S+)$", r"use \1\2"),
+    ("elliptical", r"^it'?s (\S+)( here, not \S+)$", r"use \1\2"),
     ("convention", r"^we(?:'ve| have)? (?:switched|moved|migrated)(?: back| over)? to ", "use "),
     (
-        "convention",
+        "elliptical",
         r"^(?:it'?s |this is an? )?(?!no\b)([\w.+-]+)(?: project)?(, not [\w.+-]+\W*)$",
         r"use \1\2",
     ),
@@ -195,7 +197,7 @@ _CUES = {
     "directive": rf"""
         ^{_PREAMBLE}??(?:{_DONT} )?{_ADVERB}*{_VERB}(?!'|:|(?: \S+)?? (?:is|are|was|were|has)\b)
         ^unless asked
-        ^(?:always|never) (?!mind|got|see|saw|{_ELLIPSIS})[a-z-]+(?<![^s]s|ed|wn|en) \S+
+        ^(?:always|never) (?!{_NO_ORDER}|{_ELLIPSIS})[a-z-]+(?<![^s]s|ed|wn|en) \S+
         ^no(?: [\w.`-]+){{1,4}}(?=$|,| (?:in|on|for|without|unless|ever|you)\b)
     """,
     "declared": rf"""
@@ -240,7 +242,7 @@ _CUES = {
     "temporary": r"""
         yet | for now | right now | this time | today | tonight | for the moment | at the moment
         (?:just|only) (?:this )?once | for (?:this|that) (?!project|repo)\w+ | for (?:this|that)$
-        so far
+        so far | tomorrow
         in this (?:case|session|pr|task|step|branch|conversation|chat) | temporar\w+
         for the time being
         until (?!i |you|the tests|told|asked)\w+ | at this (?:point|stage)
@@ -277,7 +279,7 @@ _CUES = {
         display\w* | render\w* | show(?:s|n)?(?! me) | visible | hidden | hide | scroll\w* | popup
         toggle
         (?:the|a) user | users | customers? | players? | colou?rs? | layout | header | dropdown
-        (?<!/)ui
+        (?<!/)ui | ^(?:always|never) (?:allow|let|calculate|round|(?:sort|filter|validate) the)
         redirect\w* | track | exit | retry | returns? | emit | send | fields? | animation | tooltip
     """,
     "task": rf"""

@@ -29,6 +29,7 @@ class Language:
     - scold: "I told you to"
     - local: "in this repository"
     - convention, preference, reminder: "we use", "I prefer", "make sure to"
+    - elliptical: "pnpm, not npm"
     - duty, request, hedge: "we should", "can you", "maybe"
     - filler: says nothing
     - complaint: "why did you", "you forgot to"
