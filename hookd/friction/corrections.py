@@ -13,8 +13,8 @@ from hookd.friction.lexicon import CUES
 from hookd.friction.model import WEIGHTS, Model
 from hookd.harnesses.session import Message
 
-THRESHOLD = 0.38
-"""Where precision passes 0.65 in folds grouped by owner."""
+THRESHOLD = 0.40
+"""Keeps precision a little above 0.65 in folds grouped by owner."""
 _MOST_CUES_NAMED = 5
 
 _SHIPPED = b"".join(path.read_bytes() for path in (*sorted(CUES.glob("*.txt")), WEIGHTS))
