@@ -43,7 +43,7 @@ class Attempt(NamedTuple):
 def runner_hash(settings: EvalsSettings, metric: str) -> str:
     """Covers all that steers the agents. A harness's update and a renewed key do not count."""
     agents = [
-        agent if agent in HARNESSES else (anchored(agent), script_hashes(anchored(agent)))
+        agent if agent in HARNESSES else (command := anchored(agent), script_hashes(command))
         for agent in (settings.runner, settings.judge)
     ]
     variables = sorted(redact(f"{name}={os.environ.get(name)}") for name in settings.pass_env)

@@ -64,7 +64,7 @@ def _cues(reading: Reading) -> Iterator[str]:
         present = {name for name, place in places.items() if place * scale <= reach}
         for name in present:
             yield zone + name
-        for family, members in _FAMILIES.items() if present else ():
+        for family, members in _FAMILIES.items():
             for count in range(min(len(present & members), 4)):
                 yield f"{zone}{family} x{count + 1}"
     # In "works, but the list is empty", the point comes after the "but".

@@ -16,8 +16,8 @@ _MACHINE_START = re.compile(
 )
 _SYMBOL = re.compile(r"[{}\[\]<>=|\\/_:;()\"\d]")
 _FAILURE = re.compile(
-    r"0(?P<zero>(?<!\w.) (?:error|fail|warning))|no(?P<none>(?<!\w..) (?:error|fail|warning))"
-    r"|error\b|exception\b|traceback|fail(?:ed|ure|\b)|fatal|panic|uncaught|err[!_]|✗|✘|×|⨯|❌"
+    r"(?P<none>\b(?:0|no) (?:error|fail|warning))"
+    r"|error\b|exception\b|traceback|fail(?:ed|ure|\b)|fatal|panic|uncaught|err[!_]|[✗✘×⨯❌]"
     r"|not found|no such|denied|cannot |could not|unable to|invalid|unexpected|timed out|refused"
     r"|exit(?:ed with)? (?:status|code) [1-9]|undefined|is not (?:a|defined)|unknown |warning"
 )
@@ -46,7 +46,7 @@ def split(text: str) -> Parts:
 
 
 def shows_failure(output: str) -> bool:
-    return any(not match.lastgroup for match in _FAILURE.finditer(output.lower()))
+    return any(not match["none"] for match in _FAILURE.finditer(output.lower()))
 
 
 def _is_from_a_machine(line: str) -> bool:

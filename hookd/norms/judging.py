@@ -54,7 +54,6 @@ _WEIGHTS = {
 _LOOKED_FOR = (
     *("universal", "prohibition", "contrast", "choice", "occasion", "recurring", "general"),
     *("particular", "product", "task", "errand", "obligation", "definite", "insistence"),
-    "sweeping",
 )
 _EXPLICIT = frozenset(("standing", "everywhere", "memo"))
 _MANNER = frozenset(("prohibition", "contrast", "choice", "occasion", "recurring", "universal"))
@@ -126,12 +125,14 @@ def _form(clause: Clause) -> set[str] | None:
     """The cues so far, or None for what is no instruction, or none that lasts or stands alone."""
     cues = set(clause.cues)
     if not clause.is_directive:
-        if not cues & {"memo", "noted", "recall"} and not clause.has("declared"):
-            if "standing" not in cues:
-                return None
-            if not clause.has("sweeping"):
-                cues.add("hedge")  # "from now on" can also open a forecast
+        is_rule = cues & {"memo", "noted", "recall"} or clause.has("declared")
+        if not is_rule and "standing" not in cues:
+            return None
         cues.add("declared")
+        if clause.has("sweeping"):
+            cues.add("sweeping")
+        elif not is_rule:
+            cues.add("hedge")  # "from now on" can also open a forecast
     if "asking" in cues and not cues & {"request", "complaint", "scold"}:
         return None
     if clause.has("question") or clause.has("temporary") or clause.has("dangling"):
