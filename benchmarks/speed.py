@@ -69,6 +69,38 @@ proposals
 audit
 team
 report
+skills cases harvest
+completion bash
+"""
+# Each needs the one before it. `NAME=` keeps the JSON that a command prints, for later ones.
+CHANGES = """
+norm= norms add 'Never run {word} here' --json
+norms edit {norm[id]} --action 'Never run `{word} sync`'
+norms enforce {norm[id]} --check 'never run {word}'
+norms enforce {norm[id]} --off
+norms pin {norm[id]}
+norms pin {norm[id]} --off
+norms promote {norm[id]}
+norms demote {norm[id]}
+team init {remote} --as bench
+team share {norm[id]}
+team sync
+team list
+team leave
+norms reject {norm[id]}
+norms forget {norm[id]}
+norms import {rules}
+draft= proposals new {skill} --from {draft_file} --reason Timing --json
+proposals show {draft[id]}
+proposals check {draft[id]}
+proposals approve {draft[id]} --revision {draft[revision]} --override Timing
+proposals apply {draft[id]}
+skills history {skill}
+skills rollback {skill}
+projects exclude
+projects include
+pause
+resume
 """
 
 
@@ -77,17 +109,22 @@ class Cost(NamedTuple):
     wall: float
 
 
+def ratio(pairs: list[tuple[Cost, Cost]]) -> str:
+    bare, own = (median(pair[side].cpu for pair in pairs) for side in (0, 1))
+    return f"{own * 1000:8.1f} ms {own / bare:7.2f}x"
+
+
 class User:
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.cwd = folder
         self.env = {"HOME": str(folder), "HOOKD_HOME": str(folder / "hookd"), "PATH": os.defpath}
 
-    def cost(self, command: list[str], stdin: str = "") -> Cost:
+    def cost(self, command: list[str], stdin: str = "", stdout=subprocess.DEVNULL) -> Cost:
         started = time.perf_counter()
         streams = {
             "stdin": subprocess.PIPE,
-            "stdout": subprocess.DEVNULL,
+            "stdout": stdout,
             "stderr": subprocess.PIPE,
         }
         process = subprocess.Popen(command, cwd=self.cwd, env=self.env, text=True, **streams)
@@ -103,9 +140,7 @@ class User:
 
     def against_bare(self, runs: int, command, stdin=lambda _: "") -> str:
         """The two take turns, so that whatever else the machine does falls on both."""
-        pairs = [(self.cost(BARE), self.cost(command(n), stdin(n))) for n in range(runs)]
-        bare, own = (median(pair[side].cpu for pair in pairs) for side in (0, 1))
-        return f"{own * 1000:8.1f} ms {own / bare:7.2f}x"
+        return ratio([(self.cost(BARE), self.cost(command(n), stdin(n))) for n in range(runs)])
 
     def listing(self, *arguments: str) -> list[dict]:
         command = [HOOKD, *arguments, "--json"]
@@ -166,6 +201,22 @@ def time_commands(user: User) -> None:
         print(f"  {line or '(no command)':42}{figure}")
 
 
+def time_changes(user: User) -> None:
+    pairs = {line: [] for line in CHANGES.strip().splitlines()}
+    for _ in range(3):
+        with tempfile.TemporaryDirectory() as folder:
+            values = workloads.write_inputs(Path(folder), os.urandom(4).hex())
+            for line, timings in pairs.items():
+                name, _, words = line.rpartition("= ")
+                command = [HOOKD, *(word.format(**values) for word in shlex.split(words))]
+                with open(f"{folder}/printed", "w+") as printed:
+                    timings.append((user.cost(BARE), user.cost(command, stdout=printed)))
+                    if name:
+                        values[name] = json.loads(Path(printed.name).read_text())
+    for line, timings in pairs.items():
+        print(f"  {line.rpartition('= ')[2][:40]:42}{ratio(timings)}")
+
+
 def time_scan(source: Path, work: Path) -> None:
     copies = work / "copies"
     if not copies.exists():
@@ -216,6 +267,7 @@ def main() -> None:
                 user = user_with(part, work)
                 time_hooks(user)
                 time_commands(user)
+                time_changes(user)
             elif part == "daemon":
                 subprocess.run([sys.executable, Path(__file__).with_name("daemon.py")], check=True)
             else:

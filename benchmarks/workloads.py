@@ -59,6 +59,18 @@ def write_history(folder: Path, sessions: int, norms: int, projects: int) -> lis
     return repos
 
 
+def write_inputs(folder: Path, word: str) -> dict:
+    """A team's remote, a list of rules, a skill and a draft of it, for the commands that write."""
+    remote, rules, skill, draft = (folder / n for n in ("team.git", "rules.md", "notes", "new.md"))
+    subprocess.run(["git", "init", "-q", "--bare", remote], check=True)
+    rules.write_text("".join(f"- Keep {word}x{number} out of the core\n" for number in range(10)))
+    text = "---\nname: notes\ndescription: Write release notes.\n---\nList each change.\n"
+    skill.mkdir()
+    (skill / "SKILL.md").write_text(text)
+    draft.write_text(text + "Put breaking changes first.\n")
+    return {"word": word, "remote": remote, "rules": rules, "skill": skill, "draft_file": draft}
+
+
 def with_fresh_ids(data: bytes, copy: int) -> bytes:
     tag = b"%04x" % copy
     return CALL_ID.sub(rb"\g<1>" + tag, UUID.sub(tag, data))
